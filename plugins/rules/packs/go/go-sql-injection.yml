@@ -1,0 +1,93 @@
+id: go-sql-injection
+language: go
+severity: error
+message: A value is pasted into the text of an SQL query
+note: >-
+  A value that holds a quote or SQL of its own changes what the query does.
+  Write a placeholder in the query and pass the value separately, as in
+  `db.Query("... WHERE name = $1", name)`.
+# Only places where a placeholder could stand count: after a comparison or an opening quote.
+# Table names, column lists and joined placeholders have to be pasted, so they are left alone.
+utils:
+  prepared:
+    regex: '(?i-u)placeholder|quot|escap|literal|param[a-z]*\([a-z0-9]|bind|^strconv\.'
+  value:
+    all:
+      - any: [{kind: identifier}, {kind: selector_expression}, {kind: index_expression}, {kind: call_expression}]
+      - not: {matches: prepared}
+      - not: {regex: '^[A-Z][A-Za-z0-9_]*$|([Tt]able(Name)?|[Cc]olumn|[Aa]lias|[Ee]xpr|SQL)$'}
+      - pattern: $V
+      - not:
+          inside:
+            stopBy: end
+            has:
+              kind: const_declaration
+              has: {kind: const_spec, has: {field: name, pattern: $V}}
+  sum:
+    kind: binary_expression
+    any:
+      - all:
+          - has: {field: left, regex: '(?i-u)(([a-z0-9_")] *[!<>=]=?>?|like)\s*(''%?)?|[(,]\s*'')["`]$'}
+          - has: {field: right, matches: value}
+      - has: {field: left, matches: sum}
+  runs-query:
+    kind: call_expression
+    has: {field: function, regex: '\.((Query|QueryRow|Exec|Prepare|Select|Get)x?(Context)?|MustExec|Raw)$'}
+rule:
+  all:
+    - any: [{kind: call_expression}, {kind: binary_expression}]
+    - regex: '^(fmt\.Sprintf\()?(?i-u:\s*["`]\s*(select|insert|update|delete|with)\s)'
+    - any:
+        - matches: sum
+        - kind: call_expression
+          has:
+            field: arguments
+            all:
+              - has: {nthChild: 1, regex: '(?i-u)(([a-z0-9_")] *[!<>=]=?>?|like)\s*(''%*)?|[(,]\s*'')%[sv]'}
+              - has: {matches: value}
+              - not: {has: {nthChild: n+2, matches: prepared}}
+    - inside:
+        any:
+          - {kind: argument_list, inside: {matches: runs-query}}
+          - kind: expression_list
+            inside:
+              all:
+                - has: {field: left, has: {kind: identifier, pattern: $QUERY}}
+                - precedes:
+                    stopBy: end
+                    has:
+                      stopBy: end
+                      matches: runs-query
+                      has: {field: arguments, has: {pattern: $QUERY}}
+metadata:
+  class: sql-injection
+  tests: skip
+  bad:
+    - |
+      package main
+
+      func find(name string) {
+          db.Query(fmt.Sprintf("SELECT * FROM users WHERE name = '%s'", name))
+      }
+    - |
+      package main
+
+      func remove(name string) error {
+          query := "DELETE FROM users WHERE name = '" + name + "'"
+          _, err := db.ExecContext(ctx, query)
+          return err
+      }
+  good:
+    - |
+      package main
+
+      const done = "done"
+
+      func find(name string, id int) {
+          db.Query("SELECT * FROM users WHERE name = $1", name)
+          db.Query(fmt.Sprintf("SELECT * FROM %s WHERE id = %d", name, id))
+          db.Query(fmt.Sprintf("SELECT * FROM users WHERE id IN (%s)", marks), ids...)
+          db.Query(fmt.Sprintf("SELECT * FROM jobs WHERE state = '%s'", done))
+          db.Query("SELECT * FROM users WHERE id = " + strconv.Itoa(id))
+          db.Query("SELECT * FROM users WHERE name = " + pq.QuoteLiteral(name))
+      }

@@ -1,0 +1,84 @@
+id: javascript-shell-injection
+language: javascript
+# Build and release scripts often paste values that they produced themselves.
+severity: warning
+message: A value is pasted into a shell command
+note: >-
+  `exec` and `execSync` hand the text to a shell, which reads spaces, quotes, `;` and `$(...)` in
+  the value as its own syntax. Use `execFile` or `execFileSync` with an array of arguments.
+utils:
+  fixed:
+    any:
+      - kind: number
+      - kind: string
+      - regex: '[Qq]uot|[Ee]scap|^([A-Za-z_.]+\.)?[A-Z][A-Z0-9_]+$|^(Number|parseInt)\(|^(__dirname|process\.execPath)$|(^|\.)pid$'
+      - kind: ternary_expression
+        all:
+          - has: {field: consequence, matches: fixed}
+          - has: {field: alternative, matches: fixed}
+      - kind: call_expression
+        all:
+          - has: {field: function, regex: '^(path\.)?(join|resolve)$'}
+          - has: {field: arguments, not: {has: {nthChild: n, not: {matches: fixed}}}}
+  value:
+    all:
+      - pattern: $V
+      - not: {any: [{kind: binary_expression, has: {field: operator, regex: '\+'}}, {kind: template_string}]}
+      - not: {matches: fixed}
+      - not:
+          inside:
+            stopBy: end
+            any:
+              - has:
+                  field: parameters
+                  has: {regex: ': *(number|boolean)$', has: {nthChild: 1, pattern: $V}}
+              - follows:
+                  stopBy: end
+                  kind: lexical_declaration
+                  regex: ^const
+                  has:
+                    all:
+                      - has: {field: name, pattern: $V}
+                      - has: {field: value, matches: fixed}
+  built:
+    any:
+      - kind: template_string
+        has: {kind: template_substitution, has: {nthChild: 1, matches: value}}
+      - kind: binary_expression
+        all:
+          - has: {field: operator, regex: '\+'}
+          - has: {nthChild: n, any: [{matches: value}, {matches: built}]}
+rule:
+  all:
+    - any: [{kind: template_string}, {kind: binary_expression}]
+    - inside:
+        kind: arguments
+        inside:
+          has: {field: function, regex: '^((child_process|childProcess|cp|require\([a-z_:"'']+\))\.)?exec(Sync|Async)?$'}
+    - nthChild: 1
+    - matches: built
+    # `exec` is a common name, so the file has to use the module.
+    - inside: {kind: program, stopBy: end, regex: child_process}
+metadata:
+  class: command-injection
+  tests: skip
+  bad:
+    - |
+      import { exec } from 'node:child_process';
+      exec(`convert ${req.query.file} out.png`, done);
+    - |
+      const cp = require('child_process');
+      cp.execSync('git checkout ' + branch);
+  good:
+    - |
+      import { execFile, execSync } from 'node:child_process';
+      execFile('convert', [file, 'out.png'], done);
+      execSync(`git checkout ${quote(branch)}`);
+      pattern.exec(`${name}.txt`);
+    - |
+      const { execSync } = require('child_process');
+      const out = path.join(__dirname, 'dist');
+      execSync(`tsc --outDir ${out} ${watch ? '--watch' : ''}`);
+    - |
+      import { exec } from './database';
+      exec(`VACUUM ${table}`);

@@ -1,0 +1,128 @@
+id: python-shell-injection
+language: python
+severity: error
+message: A value is pasted into a shell command
+note: >-
+  The shell reads spaces, quotes, `;` and `$(...)` in the value as its own syntax, so the value
+  can break the command or run another. Pass a list of arguments to `subprocess.run` without
+  `shell=True`, or wrap the value in `shlex.quote`.
+utils:
+  fixed:
+    any:
+      - kind: integer
+      - kind: string
+        not: {has: {kind: interpolation}}
+      - regex: 'quot|escap|shlex|replace\("''"|^([A-Za-z_.]+\.)?_?[A-Z][A-Z0-9_]+$|^(str\()?(int|float|len)\(|^sys\.executable$|(^|[._])(get)?pid[()]*$'
+  value:
+    all:
+      - any: [{kind: identifier}, {kind: attribute}, {kind: subscript}, {kind: call}]
+      - pattern: $V
+      - not: {matches: fixed}
+      - not:
+          inside:
+            stopBy: end
+            any:
+              - kind: function_definition
+                has:
+                  field: parameters
+                  has:
+                    all:
+                      - has: {field: type, regex: '^(int|float|bool)$'}
+                      - has: {nthChild: 1, pattern: $V}
+              - follows: {matches: sets-value, stopBy: end}
+                not: {follows: {matches: changes-value, stopBy: end}}
+  sets-value:
+    kind: expression_statement
+    has:
+      kind: assignment
+      all:
+        - has: {field: left, pattern: $V}
+        - has: {field: right, matches: fixed}
+  changes-value:
+    kind: expression_statement
+    has:
+      all:
+        - has: {field: left, pattern: $V}
+        - has: {field: right, not: {matches: fixed}}
+  built:
+    any:
+      - kind: string
+        has: {kind: interpolation, has: {field: expression, matches: value}}
+      - {kind: concatenated_string, has: {matches: built}}
+      - kind: binary_operator
+        has:
+          any:
+            - matches: value
+            - matches: built
+            - {kind: tuple, has: {matches: value}}
+        # `"sleep %d" % n` can only paste a number, and `template % quote(x)` a quoted value.
+        not:
+          all:
+            - has: {field: operator, regex: '%'}
+            - any:
+                - has: {field: left, kind: string, not: {regex: '[%)][sr]'}}
+                - has: {field: right, matches: fixed}
+      - kind: call
+        all:
+          - has: {field: function, regex: '["'']\.format$'}
+          - has:
+              field: arguments
+              has:
+                any:
+                  - matches: value
+                  - {kind: keyword_argument, has: {field: value, matches: value}}
+  runs-shell:
+    kind: call
+    any:
+      - has: {field: function, regex: '^(os\.(system|popen)|subprocess\.get(status)?output|asyncio\.create_subprocess_shell)$'}
+      - all:
+          - has: {field: arguments, has: {kind: keyword_argument, regex: '^shell *= *True$'}}
+          - has: {field: function, regex: '(^|\.)(run|call|check_call|check_output|Popen)$'}
+rule:
+  all:
+    - any:
+        - {kind: string, has: {kind: interpolation}}
+        - kind: concatenated_string
+        - kind: binary_operator
+        - {kind: call, has: {field: function, kind: attribute, has: {field: attribute, pattern: format}}}
+    - any:
+        - nthChild: 1
+          inside: {kind: argument_list, inside: {matches: runs-shell}}
+        - inside:
+            kind: assignment
+            all:
+              - has: {field: left, kind: identifier, pattern: $COMMAND}
+              - inside:
+                  precedes:
+                    has:
+                      stopBy: {kind: call}
+                      matches: runs-shell
+                      has: {field: arguments, has: {nthChild: 1, pattern: $COMMAND}}
+    - matches: built
+metadata:
+  class: command-injection
+  tests: skip
+  bad:
+    - |
+      subprocess.run("tar cf out.tar " + path, shell=True, check=True)
+    - |
+      os.system(f"convert {source} {target}")
+    - |
+      subprocess.check_output("grep %s %s" % (word, LOG), shell=True)
+    - |
+      command = "ping -c 1 {host}".format(host=request.args["host"])
+      result = subprocess.run(command, shell=True)
+  good:
+    - |
+      subprocess.run(["tar", "cf", "out.tar", path], check=True)
+      subprocess.run("ls | wc -l", shell=True, check=True)
+      subprocess.run("./" + program, shell=False)
+    - |
+      subprocess.run("tar cf out.tar " + shlex.quote(path), shell=True)
+      os.system(f"{sys.executable} -m build {OUT_DIR}")
+      os.system("sleep %d" % seconds)
+      os.system(template % shlex.quote(path))
+    - |
+      def pack(path, level: int):
+          target = shlex.quote(path)
+          subprocess.run(f"gzip -{level} {target}", shell=True)

@@ -1,0 +1,162 @@
+id: python-sql-injection
+language: python
+severity: error
+message: A value is pasted into the text of an SQL query
+note: >-
+  A value that holds a quote or SQL of its own changes what the query does.
+  Write a placeholder in the query and pass the value separately, as in
+  `execute("... WHERE name = ?", (name,))`.
+# Only places where a placeholder could stand count: after a comparison or an opening quote.
+# Table names, column lists and joined placeholders have to be pasted, so they are left alone.
+utils:
+  prepared:
+    regex: '(?i-u)placeholder|quot|escap|replace\("''"|literal|param[a-z_]*\(|bind|sql|(^|[._])(ph?|param|marker|table|table_name|column|col|alias|expr|subquery)$'
+  fixed:
+    any:
+      - kind: integer
+      - kind: float
+      - kind: string
+        not: {has: {kind: interpolation}}
+      - regex: '^([A-Za-z_.]+\.)?_?[A-Z][A-Z0-9_]+(\.value)?$|^(str\()?(int|float|len)\('
+      - matches: prepared
+  value:
+    all:
+      - pattern: $V
+      - not: {kind: comment}
+      - not: {matches: fixed}
+      - not: {kind: keyword_argument, has: {field: value, matches: fixed}}
+      - not:
+          inside:
+            stopBy: end
+            any:
+              - kind: function_definition
+                has:
+                  field: parameters
+                  has:
+                    all:
+                      - has: {field: type, regex: '^(int|float|bool)$'}
+                      - has: {nthChild: 1, pattern: $V}
+              - follows: {matches: sets-value, stopBy: end}
+                not: {follows: {matches: changes-value, stopBy: end}}
+  sets-value:
+    kind: expression_statement
+    has:
+      kind: assignment
+      all:
+        - has: {field: left, pattern: $V}
+        - has: {field: right, matches: fixed}
+  changes-value:
+    kind: expression_statement
+    has:
+      all:
+        - has: {field: left, pattern: $V}
+        - has: {field: right, not: {matches: fixed}}
+  f-string:
+    kind: string
+    has:
+      kind: interpolation
+      all:
+        - follows: {regex: '(?i-u)([a-z0-9_")] *[!<>=]=?>?|like)\s*(\\?''%?)?$|[(,]\s*\\?''$'}
+        - has: {field: expression, matches: value}
+  sum:
+    kind: binary_operator
+    any:
+      - all:
+          - has: {field: left, regex: '(?i-u)(([a-z0-9_")] *[!<>=]=?>?|like)\s*(\\?''%?)?|[(,]\s*\\?'')("|''|""")$'}
+          - has: {field: right, matches: value}
+      - has: {any: [{matches: sum}, {matches: f-string}]}
+  template:
+    regex: '(?i-u)(([a-z0-9_")] *[!<>=]=?>?|like)\s*(\\?''%*)?|[(,]\s*\\?'')(%(\([a-z_]+\))?s|\{[a-z0-9_]*\})'
+  values:
+    has: {matches: value, nthChild: n}
+    not: {has: {matches: prepared}}
+  runs-query:
+    kind: call
+    has: {field: function, regex: '(^|\.)(execute|executemany|executescript|exec_driver_sql|read_sql|read_sql_query|fetch|fetchrow|fetchval|raw|text)$'}
+rule:
+  all:
+    - any:
+        - {kind: string, has: {kind: interpolation}}
+        - kind: concatenated_string
+        - kind: binary_operator
+        - {kind: call, has: {field: function, kind: attribute, has: {field: attribute, pattern: format}}}
+    - regex: '(?i-u)^[(\s]*[fr]*["'']+[\s\\]*(select|insert|update|delete|with)\s'
+    - any:
+        - matches: f-string
+        - {kind: concatenated_string, has: {matches: f-string}}
+        - matches: sum
+        - kind: binary_operator
+          all:
+            - has: {field: operator, regex: '%'}
+            - has: {field: left, matches: template}
+            - has:
+                field: right
+                any:
+                  - {kind: tuple, matches: values}
+                  - all: [{not: {kind: tuple}}, {matches: value}]
+        - kind: call
+          all:
+            - has: {field: function, matches: template}
+            - has: {field: arguments, matches: values}
+    - inside:
+        stopBy: {not: {kind: parenthesized_expression}}
+        any:
+          - {kind: argument_list, inside: {matches: runs-query}}
+          - kind: assignment
+            all:
+              - has: {field: left, pattern: $QUERY}
+              - inside:
+                  precedes:
+                    stopBy: end
+                    has:
+                      stopBy: end
+                      matches: runs-query
+                      has: {field: arguments, has: {nthChild: 1, pattern: $QUERY}}
+metadata:
+  class: sql-injection
+  tests: skip
+  bad:
+    - |
+      db.execute(f"SELECT * FROM users WHERE name = '{name}'")
+    - |
+      db.execute("SELECT * FROM users WHERE name = '%s'" % name)
+    - |
+      db.execute("SELECT * FROM users WHERE name = '" + name + "'")
+    - |
+      db.execute("SELECT * FROM users WHERE name = '{}'".format(name))
+    - |
+      db.execute("INSERT INTO users VALUES ('%s', '%s')" % (name, email))
+    - |
+      def find(db, user_id):
+          query = (
+              "SELECT * FROM users "
+              f"WHERE id = {user_id}"
+          )
+          return db.execute(query).fetchone()
+    - |
+      db.execute(f"""
+          SELECT * FROM {TABLE} WHERE title LIKE '%{term}%'
+      """)
+  good:
+    - |
+      db.execute("SELECT * FROM users WHERE name = ?", (name,))
+      db.execute("SELECT * FROM users WHERE name = %s", (name,))
+    - |
+      marks = ", ".join("?" for _ in ids)
+      db.execute(f"SELECT * FROM users WHERE id IN ({marks})", ids)
+      db.execute("SELECT * FROM users WHERE id IN (%s)" % ",".join("?" * len(ids)), ids)
+    - |
+      db.execute(f'SELECT * FROM "{table}" WHERE {quote(column)} = ?', (value,))
+      db.execute("SELECT * FROM %s WHERE id = %%s" % table, (key,))
+      db.execute("SELECT * FROM %s WHERE id = %s" % (name, placeholder), (key,))
+    - |
+      db.execute(f"SELECT * FROM jobs WHERE state = '{DONE}' AND age > {int(days)}")
+      db.execute("SELECT * FROM jobs WHERE state = '{s}'".format(s=DONE))
+      db.execute("SELECT * FROM jobs WHERE state = 'done'" + order)
+    - |
+      def find(db, user_id: int, text):
+          age = int(text)
+          db.execute(f"SELECT * FROM users WHERE id = {user_id} AND age > {age}")
+    - |
+      db.execute(f"PRAGMA user_version = {version}")
+      log.debug(f"SELECT * FROM users WHERE name = '{name}'")

@@ -1,0 +1,49 @@
+id: rust-lock-dropped-at-once
+language: rust
+severity: warning
+message: '`let _` releases the lock at once'
+note: >-
+  `_` binds nothing, so the guard is dropped on this line and the code below runs unlocked.
+  Name the guard, as in `let _guard = ...`, or write `drop(...)` if you only mean to wait for
+  the lock.
+utils:
+  in-test:
+    inside:
+      stopBy: end
+      any: [{kind: function_item}, {kind: mod_item}, {kind: impl_item}]
+      follows:
+        stopBy: {not: {any: [{kind: attribute_item}, {kind: line_comment}]}}
+        regex: '^#\[(cfg\((all\()?test[,)]|([a-z_]+::)*(rs)?test[\](])'
+rule:
+  kind: let_declaration
+  all:
+    - has: {field: pattern, regex: ^_$}
+    - has:
+        field: value
+        regex: '\.(lock(_owned)?\(\)(\s*\.await)?|(read|write|acquire(_owned)?)\(\)\s*\.await)(\?|\s*\.unwrap\(\)|\s*\.expect\("[^"]*"\))?$'
+        # `File::lock` has no guard.
+        not: {regex: '(file|^f)\.lock'}
+    - precedes: {stopBy: end, nthChild: n, not: {kind: line_comment}}
+    - not: {matches: in-test}
+metadata:
+  class: race-condition
+  tests: skip
+  bad:
+    - |
+      async fn save(state: &State) {
+          let _ = state.mutex.lock().await;
+          write_file();
+      }
+    - |
+      fn save() {
+          let _ = LOCK.lock().unwrap();
+          write_file();
+      }
+  good:
+    - |
+      fn save(file: &File) {
+          let _guard = LOCK.lock().unwrap();
+          let _ = QUEUE.lock().unwrap().pop();
+          let _ = file.lock();
+          write_file();
+      }
