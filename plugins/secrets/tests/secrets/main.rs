@@ -1,0 +1,8 @@
+//! No token is written out here: each is built at run time, so this folder passes its own review.
+
+mod assignments;
+mod hostile;
+mod private_keys;
+mod support;
+mod tokens;
+mod urls;
