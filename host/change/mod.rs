@@ -1,0 +1,51 @@
+//! A change as plain data: its files, their two sides, and the lines that differ.
+
+mod content;
+mod file;
+mod hunk;
+mod kind;
+pub mod limits;
+mod origin;
+mod text;
+
+use std::sync::Arc;
+
+pub use content::Content;
+pub use file::{ChangedFile, LeftOut, Status, Versions};
+pub use hunk::Hunk;
+pub use kind::FileKind;
+pub use origin::Origin;
+pub use text::{Text, decode};
+
+pub struct Change {
+    /// What was compared with what, for people.
+    pub description: String,
+    /// Sorted by path.
+    pub files: Vec<Arc<ChangedFile>>,
+    /// Oldest first.
+    pub commits: Vec<Commit>,
+    pub surroundings: Arc<dyn Surroundings>,
+    pub branch: Option<String>,
+    /// The newest commit that the change holds or builds on.
+    pub head: Option<String>,
+    /// What the user should know about how the change was read.
+    pub notices: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Commit {
+    pub sha: String,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Old,
+    New,
+}
+
+/// Any file of the repository, before or after the change.
+pub trait Surroundings: Send + Sync {
+    /// Gives nothing for a file that is missing, not text, too large, or ignored by git.
+    fn read(&self, path: &str, side: Side) -> Option<Text>;
+}

@@ -1,0 +1,75 @@
+//! `--format NAME[=FILE]`.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, bail};
+use clap::ValueEnum;
+
+use super::session::Session;
+use super::terminal;
+use crate::disk::{self, Found};
+use crate::git::absolute;
+use crate::output::{self, Format, Screen};
+use crate::review::Report;
+
+#[derive(Clone)]
+pub struct Destination {
+    pub format: Format,
+    /// Nothing for stdout.
+    pub file: Option<PathBuf>,
+}
+
+impl FromStr for Destination {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, file) = text.split_once('=').unwrap_or((text, "-"));
+        let names = Format::value_variants().iter().filter_map(Format::to_possible_value);
+        let names: Vec<String> = names.map(|value| value.get_name().to_owned()).collect();
+        let format = Format::from_str(name, true)
+            .map_err(|_| format!("the formats are {}", names.join(", ")))?;
+        if file.is_empty() {
+            return Err(format!("name a file after the `=`, or write just `{name}`"));
+        }
+        Ok(Self { format, file: (file != "-").then(|| file.into()) })
+    }
+}
+
+impl Destination {
+    /// Those asked for, with exactly one for stdout, which comes first.
+    pub fn complete(mut asked: Vec<Self>, json: bool) -> Result<Vec<Self>> {
+        let mut for_stdout: Vec<Format> =
+            asked.extract_if(.., |asked| asked.file.is_none()).map(|asked| asked.format).collect();
+        for_stdout.extend(json.then_some(Format::Json));
+        for_stdout.dedup();
+        let format = match for_stdout[..] {
+            [] if terminal::is_terminal() => Format::Text,
+            [] => Format::Markdown,
+            [format] => format,
+            _ => bail!(
+                "only one format can go to stdout. Send the others to files with `--format NAME=FILE`"
+            ),
+        };
+        asked.insert(0, Self { format, file: None });
+        Ok(asked)
+    }
+
+    pub fn write(&self, report: &Report, session: &Session) -> Result<()> {
+        let Some(file) = &self.file else {
+            return terminal::print(&output::render(report, self.format, terminal::screen()));
+        };
+        // A link that came with the repository could aim the report at any file of the user's.
+        let inside = session.workspace.relative(&absolute(&session.folder, file));
+        if inside.is_some_and(|relative| {
+            matches!(disk::find(&session.workspace.root, &relative), Ok(Found::Symlink))
+        }) {
+            bail!(
+                "cannot write {}: it is behind a symbolic link, which is never followed",
+                file.display()
+            );
+        }
+        std::fs::write(file, output::render(report, self.format, Screen::PLAIN))
+            .with_context(|| format!("cannot write {}", file.display()))
+    }
+}

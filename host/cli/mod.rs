@@ -1,0 +1,70 @@
+//! The command line. It owns the terminal and the exit code.
+
+mod destination;
+mod progress;
+mod review;
+mod schema;
+mod session;
+mod terminal;
+mod trust;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+
+/// Reviews code changes with a squad of specialist reviewers
+#[derive(Parser)]
+#[command(name = "squad-host", version, max_term_width = 100)]
+#[command(
+    after_help = "Exit codes: 0 fine, 1 there is something to act on, 2 the command could not do its job."
+)]
+struct Cli {
+    /// Run as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    folders: Vec<PathBuf>,
+
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Review a change
+    Review(review::Arguments),
+    /// Allow this repository's risky settings, as they are now
+    Trust(trust::Arguments),
+    /// Print a JSON Schema
+    Schema(schema::Arguments),
+}
+
+#[derive(Clone, Copy)]
+enum Exit {
+    Fine = 0,
+    Findings = 1,
+    Failed = 2,
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    // A panic has printed its message. Scripts still get one of the three exit codes.
+    let exit =
+        std::panic::catch_unwind(|| run(cli)).unwrap_or(Ok(Exit::Failed)).unwrap_or_else(|error| {
+            terminal::error(&format!("{error:#}"));
+            Exit::Failed
+        });
+    ExitCode::from(exit as u8)
+}
+
+fn run(cli: Cli) -> Result<Exit> {
+    for folder in &cli.folders {
+        std::env::set_current_dir(folder)
+            .with_context(|| format!("cannot change to {}", folder.display()))?;
+    }
+    match cli.command {
+        Command::Review(arguments) => review::run(arguments),
+        Command::Trust(arguments) => trust::run(&arguments),
+        Command::Schema(arguments) => schema::run(&arguments),
+    }
+}

@@ -1,0 +1,69 @@
+//! What the commands share: the workspace, the user's folders, and the settings in effect.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use crate::git::Workspace;
+use crate::settings::{Loaded, Risky, Settings, Sources};
+use crate::state::{Cache, TrustStore, UserFolders};
+
+pub struct Session {
+    /// The current folder.
+    pub folder: PathBuf,
+    pub workspace: Arc<Workspace>,
+    user: Option<UserFolders>,
+}
+
+impl Session {
+    pub fn open() -> Result<Self> {
+        let folder = std::env::current_dir()
+            .and_then(|folder| folder.canonicalize())
+            .context("cannot find the current folder")?;
+        Ok(Self {
+            workspace: Arc::new(Workspace::around(&folder)?),
+            folder,
+            user: UserFolders::find(),
+        })
+    }
+
+    /// With `trust`, the repository's risky settings count even if they were never trusted.
+    pub fn settings(&self, trust: bool) -> Result<Loaded> {
+        let sources = Sources {
+            claude_file: self.user.as_ref().map(|user| user.home.join(".claude/settings.json")),
+            user_file: self.user.as_ref().map(|user| user.config.join("config.json")),
+            root: &self.workspace.root,
+            variable: &|name| {
+                std::env::var_os(name).map(|value| value.to_string_lossy().into_owned())
+            },
+        };
+        sources.load(|risky: &Risky| {
+            trust || self.trust_store().is_ok_and(|store| store.allows(risky))
+        })
+    }
+
+    pub fn trust_store(&self) -> Result<TrustStore> {
+        let user = self
+            .user
+            .as_ref()
+            .context("there is no home folder to record trust in. Set HOME, or pass `--trust`")?;
+        Ok(TrustStore::new(user, self.workspace.main_root()))
+    }
+
+    pub fn cache(&self, name: &str) -> Cache {
+        let repository =
+            self.workspace.repository().ok().map(|repository| repository.root.as_path());
+        self.user
+            .as_ref()
+            .map(|user| Cache::outside(user.cache.join(name), repository))
+            .unwrap_or_default()
+    }
+
+    pub fn project(&self, settings: &Settings) -> String {
+        let folder_name = || {
+            self.workspace.main_root().file_name().map(|name| name.to_string_lossy().into_owned())
+        };
+        settings.project.clone().or_else(folder_name).unwrap_or_else(|| "root".into())
+    }
+}

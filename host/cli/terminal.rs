@@ -1,0 +1,45 @@
+//! Results go to stdout, and everything else to stderr.
+
+use std::io::{self, IsTerminal, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::AnsiColor;
+use anyhow::{Context, Result};
+
+use crate::output::{Screen, printable};
+
+pub fn is_terminal() -> bool {
+    io::stdout().is_terminal()
+}
+
+/// Follows `NO_COLOR` and `CLICOLOR_FORCE`.
+pub fn screen() -> Screen {
+    let width =
+        terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
+    Screen {
+        color: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
+        columns: width.unwrap_or(Screen::PLAIN.columns),
+    }
+}
+
+/// A reader that has left, as `head` does, is no error.
+pub fn print(result: &str) -> Result<()> {
+    let mut stdout = AutoStream::always(io::stdout().lock());
+    match stdout.write_all(result.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write the result"),
+    }
+}
+
+pub fn notice(message: &str) {
+    say("notice", AnsiColor::Yellow, message);
+}
+
+pub fn error(message: &str) {
+    say("error", AnsiColor::Red, message);
+}
+
+fn say(label: &str, color: AnsiColor, message: &str) {
+    let style = color.on_default().bold();
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", printable(message));
+}

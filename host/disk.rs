@@ -1,0 +1,95 @@
+//! Reads files of a repository without following symbolic links.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+pub enum Found {
+    File(File),
+    Folder,
+    /// The path, or a folder on the way to it, is a symbolic link.
+    Symlink,
+    Missing,
+}
+
+/// Looks at `root/relative`. Links in `root` itself are the user's own, and are followed.
+pub fn find(root: &Path, relative: &Path) -> io::Result<Found> {
+    let mut path = root.to_owned();
+    let mut file_type = None;
+    for component in relative.components() {
+        path.push(component);
+        match fs::symlink_metadata(&path) {
+            Ok(metadata) if metadata.is_symlink() => return Ok(Found::Symlink),
+            Ok(metadata) => file_type = Some(metadata.file_type()),
+            Err(error) if is_missing(&error) => return Ok(Found::Missing),
+            Err(error) => return Err(error),
+        }
+    }
+    match file_type {
+        Some(file_type) if file_type.is_file() => File::open(path).map(Found::File),
+        // Opening a named pipe would wait for ever.
+        Some(file_type) if !file_type.is_dir() => Err(io::Error::other("not a regular file")),
+        _ => Ok(Found::Folder),
+    }
+}
+
+/// The whole of `root/relative`, or nothing if it does not exist.
+pub fn read(root: &Path, relative: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
+    match find(root, relative)? {
+        Found::File(file) => read_limited(file, limit).map(Some),
+        Found::Missing => Ok(None),
+        Found::Folder => Err(io::Error::other("it is a folder")),
+        Found::Symlink => {
+            Err(io::Error::other("it is behind a symbolic link, which is never followed"))
+        }
+    }
+}
+
+/// The same for a file of the user's own, which may well be a link into their dotfiles.
+pub fn read_own(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
+    match File::open(path) {
+        Ok(file) => read_limited(file, limit).map(Some),
+        Err(error) if is_missing(&error) => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+pub fn read_limited(source: impl Read, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limit {
+        return Err(io::Error::other(format!(
+            "it is larger than the limit of {} MiB",
+            limit >> 20
+        )));
+    }
+    Ok(bytes)
+}
+
+fn is_missing(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+}
+
+/// A path as git prints it, which on Unix need not be UTF-8.
+pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
+}
+
+/// The name under which a relative path is reported: segments joined by `/`, with each byte that
+/// is not UTF-8 written as `\xE9`, so that different files keep different names.
+pub fn report_name(relative: &Path) -> String {
+    let mut name = String::new();
+    for segment in relative {
+        if !name.is_empty() {
+            name.push('/');
+        }
+        for chunk in segment.as_encoded_bytes().utf8_chunks() {
+            name.push_str(chunk.valid());
+            name.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02X}")));
+        }
+    }
+    name
+}

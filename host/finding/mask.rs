@@ -1,0 +1,43 @@
+use std::ops::Range;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+
+/// A shorter secret is masked only where it was found. Masking `root` everywhere would garble
+/// other code, and give the password away.
+const SHORTEST_SEARCHED: usize = 8;
+const SEARCHED_BYTES: usize = 16 << 20;
+
+/// Hides known secrets. Each byte becomes `*` and line ends stay, so offsets still hold.
+pub struct Masker {
+    secrets: AhoCorasick,
+}
+
+impl Masker {
+    pub fn new<'a>(secrets: impl IntoIterator<Item = &'a str>) -> Self {
+        let searched = secrets.into_iter().filter(|secret| secret.len() >= SHORTEST_SEARCHED);
+        // The budget keeps the automaton within its limits. Past it, a secret is still masked
+        // where it was found.
+        let mut budget = SEARCHED_BYTES;
+        let searched = searched
+            .filter(|secret| budget.checked_sub(secret.len()).map(|left| budget = left).is_some());
+        let secrets = AhoCorasick::builder()
+            .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+            .match_kind(MatchKind::LeftmostLongest)
+            .build(searched)
+            .expect("the patterns are far below the automaton's limits");
+        Self { secrets }
+    }
+
+    pub fn mask(&self, text: &str) -> String {
+        self.mask_with(text, [])
+    }
+
+    /// Masks `places` as well as every known secret.
+    pub fn mask_with(&self, text: &str, places: impl IntoIterator<Item = Range<usize>>) -> String {
+        let mut bytes = text.as_bytes().to_vec();
+        for place in self.secrets.find_iter(text).map(|found| found.range()).chain(places) {
+            bytes[place].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b'*');
+        }
+        String::from_utf8(bytes).expect("whole characters were replaced")
+    }
+}

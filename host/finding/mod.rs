@@ -1,0 +1,107 @@
+//! Findings and verdicts as plain data.
+
+mod mask;
+mod verdict;
+
+use std::ops::Range;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub use mask::Masker;
+pub use verdict::{FailOn, Mode, Verdict};
+
+/// From least to most serious.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Severity {
+    /// On a line that the change did not touch.
+    Boyscout,
+    Nit,
+    Recommended,
+    MustFix,
+    Blocker,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Boyscout => "boyscout",
+            Self::Nit => "nit",
+            Self::Recommended => "recommended",
+            Self::MustFix => "must-fix",
+            Self::Blocker => "blocker",
+        }
+    }
+
+    /// What the ids of such findings start with.
+    pub fn id_prefix(self) -> &'static str {
+        match self {
+            Self::Boyscout => "S",
+            Self::Nit => "N",
+            Self::Recommended => "R",
+            Self::MustFix => "M",
+            Self::Blocker => "B",
+        }
+    }
+}
+
+/// What a reviewer says about some bytes of a file's new side, before the host scopes and masks it.
+#[derive(Clone)]
+pub struct Claim {
+    pub raised_by: String,
+    pub rule: Option<String>,
+    pub class: String,
+    pub severity: Severity,
+    pub bytes: Range<usize>,
+    pub title: String,
+    pub detail: String,
+    /// The text that replaces `bytes`.
+    pub fix: Option<String>,
+    /// `bytes` is exactly a secret.
+    pub secret: bool,
+    /// It stands even if the change did not touch its lines.
+    pub caused_by_change: bool,
+}
+
+/// A problem that stands. Secrets are masked in all of its text.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Finding {
+    /// Such as `M1`. It holds for this review only.
+    pub id: String,
+    /// The same across runs and reviewers, until the flagged statement changes.
+    pub fingerprint: String,
+    pub severity: Severity,
+    /// The kind of problem.
+    pub class: String,
+    pub raised_by: String,
+    /// The offline check that raised it.
+    pub rule: Option<String>,
+    /// Relative to the repository root, with `/`.
+    pub file: String,
+    /// On the new side, from 1.
+    pub line: Option<u32>,
+    /// Inclusive.
+    pub end_line: Option<u32>,
+    /// In Unicode characters, from 1.
+    pub column: Option<u32>,
+    /// The column after the last flagged character.
+    pub end_column: Option<u32>,
+    pub title: String,
+    pub detail: String,
+    /// The text that replaces the lines from `line` to `end_line`, without a final line end.
+    pub fix: Option<String>,
+    #[serde(skip)]
+    pub excerpt: Option<Excerpt>,
+}
+
+/// The code to show with a finding: masked, and shortened if it is long.
+#[derive(Clone, Debug)]
+pub struct Excerpt {
+    /// It starts on the finding's first line.
+    pub text: String,
+    /// The flagged bytes of `text`.
+    pub flagged: Range<usize>,
+    /// It holds exactly the finding's lines, so a fix can be shown against it.
+    pub is_whole: bool,
+}

@@ -1,0 +1,21 @@
+//! Reads a change from git, a patch or plain files. Nothing here writes to the repository.
+
+mod attributes;
+mod comparison;
+mod diff;
+mod entry;
+mod load;
+mod named;
+mod narrow;
+mod objects;
+mod patch;
+mod repository;
+mod revisions;
+mod snapshot;
+mod target;
+mod workspace;
+
+pub use load::load_change;
+pub use repository::Repository;
+pub use target::{NamedPath, Target};
+pub use workspace::{Workspace, absolute};

@@ -1,0 +1,16 @@
+//! The review engine and its front ends. `docs/architecture.md` is the map.
+
+pub mod change;
+pub mod cli;
+mod digest;
+mod disk;
+pub mod finding;
+pub mod git;
+pub mod output;
+mod parallel;
+pub mod review;
+pub mod sandbox;
+pub mod settings;
+pub mod state;
+pub mod syntax;
+mod wording;

@@ -1,0 +1,43 @@
+//! Renders a report. A format is one file, and none decides the exit code.
+
+mod escape;
+mod facts;
+mod markdown;
+mod text;
+
+use clap::ValueEnum;
+
+pub use escape::printable;
+
+use crate::review::Report;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Markdown,
+    Json,
+}
+
+/// What the text format is written to.
+#[derive(Clone, Copy)]
+pub struct Screen {
+    pub color: bool,
+    pub columns: usize,
+}
+
+impl Screen {
+    /// A file or a pipe.
+    pub const PLAIN: Self = Self { color: false, columns: 100 };
+}
+
+pub fn render(report: &Report, format: Format, screen: Screen) -> String {
+    match format {
+        Format::Text => text::render(report, screen),
+        Format::Markdown => markdown::render(report),
+        Format::Json => json(report),
+    }
+}
+
+pub fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("reports have only string keys") + "\n"
+}

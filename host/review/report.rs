@@ -1,0 +1,165 @@
+//! The verdict document. `schemas/verdict.json` is generated from these types.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::change::LeftOut;
+use crate::finding::{Finding, Mode, Severity, Verdict};
+use crate::sandbox::Strategy;
+
+/// What `squad-host review --json` prints.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Report {
+    pub schema_version: &'static str,
+    pub verdict: Verdict,
+    /// Given with `SKIPPED` and `ABORTED`.
+    pub reason: Option<Reason>,
+    pub summary: String,
+    /// Null if the classifier failed.
+    pub routing_mode: Option<Mode>,
+    /// The name of the classifier's rule that decided.
+    pub routing_rule: Option<String>,
+    pub routing_reason: Option<String>,
+    /// `user-mode` after `--mode`.
+    pub routing_override: Option<&'static str>,
+    pub findings: Findings,
+    pub overturned_findings: Vec<Overturned>,
+    pub nando: Option<Opinion>,
+    pub emily: Option<Opinion>,
+    pub chunking: Chunking,
+    pub commits: Vec<CommitReport>,
+    /// With `files_not_reviewed`, each file of the change exactly once.
+    pub files_reviewed: Vec<String>,
+    pub files_not_reviewed: Vec<NotReviewed>,
+    /// The plugins that looked at the change without a model.
+    pub offline_reviewers: Vec<String>,
+    /// The models that took part.
+    pub reviewers: Vec<ModelUse>,
+    /// What the user should know, though it does not change the verdict.
+    pub notices: Vec<String>,
+    /// Why the review is incomplete.
+    pub errors: Vec<String>,
+    pub metadata: Metadata,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    /// No file changed, or none of a kind that is reviewed.
+    NoFilesChanged,
+    ClassifierSkipMode,
+    ReviewIncomplete,
+}
+
+#[derive(Debug, Default, Serialize, JsonSchema)]
+pub struct Findings {
+    pub blockers: Vec<Finding>,
+    pub must_fix: Vec<Finding>,
+    pub recommended: Vec<Finding>,
+    pub nits: Vec<Finding>,
+    pub boyscout: Vec<Finding>,
+}
+
+impl Findings {
+    /// Files it under its severity, and gives it its id.
+    pub(super) fn push(&mut self, finding: Finding) {
+        let tier = match finding.severity {
+            Severity::Blocker => &mut self.blockers,
+            Severity::MustFix => &mut self.must_fix,
+            Severity::Recommended => &mut self.recommended,
+            Severity::Nit => &mut self.nits,
+            Severity::Boyscout => &mut self.boyscout,
+        };
+        tier.push(Finding {
+            id: format!("{}{}", finding.severity.id_prefix(), tier.len() + 1),
+            ..finding
+        });
+    }
+
+    /// Those that have a finding, worst first.
+    pub fn tiers(&self) -> impl Iterator<Item = (Severity, &[Finding])> {
+        let tiers = [&self.blockers, &self.must_fix, &self.recommended, &self.nits, &self.boyscout];
+        tiers.into_iter().filter_map(|tier| Some((tier.first()?.severity, tier.as_slice())))
+    }
+
+    /// Worst first.
+    pub fn iter(&self) -> impl Iterator<Item = &Finding> {
+        self.tiers().flat_map(|(_, tier)| tier)
+    }
+}
+
+/// A finding that was raised and does not stand.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Overturned {
+    pub reviewer: String,
+    pub class: String,
+    pub finding: String,
+    pub by: String,
+    pub reason: String,
+    pub fingerprint: String,
+    pub file: String,
+    pub line: Option<u32>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Opinion {
+    pub verdict: String,
+    pub summary: String,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Chunking {
+    pub chunked: bool,
+    pub strategy: Option<Strategy>,
+    /// Together they hold each file that the `ignore` setting does not name.
+    pub chunks: Vec<ChunkReport>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct ChunkReport {
+    pub label: String,
+    pub file_count: usize,
+    pub files: Vec<String>,
+    pub routing_mode: Mode,
+    pub routing_reason: String,
+    pub verdict: Verdict,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct CommitReport {
+    pub sha: String,
+    pub subject: String,
+    pub verdict: Verdict,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct NotReviewed {
+    pub file: String,
+    pub reason: LeftOut,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct ModelUse {
+    pub name: String,
+    pub model: String,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    pub cached: bool,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Metadata {
+    pub project: String,
+    /// The branch that is checked out. Null on a detached HEAD and outside git.
+    pub branch: Option<String>,
+    /// The newest commit that the change holds or builds on.
+    pub commit_sha: Option<String>,
+    /// What was compared with what, for people.
+    pub change: String,
+    pub timestamp_utc: String,
+    pub file_count: usize,
+    /// Lines added plus lines removed.
+    pub lines_changed: usize,
+    pub duration_seconds: f64,
+    pub cost_estimate_usd: f64,
+}

@@ -1,0 +1,35 @@
+//! The `SQUAD_*` variables.
+
+use serde_json::Value;
+
+use super::layer::Layer;
+
+enum Shape {
+    Text,
+    Number,
+    /// Separated by commas.
+    List,
+}
+
+const KEYS: [(&str, Shape); 4] = [
+    ("project", Shape::Text),
+    ("ignore", Shape::List),
+    ("fail_on", Shape::Text),
+    ("plugin_timeout_seconds", Shape::Number),
+];
+
+/// A layer for each variable that is set and not empty, with the variable's name.
+pub(super) fn layers(variable: &dyn Fn(&str) -> Option<String>) -> Vec<(String, Layer)> {
+    let layer = |(key, shape): (&str, Shape)| {
+        let name = format!("SQUAD_{}", key.to_uppercase());
+        let text = variable(&name)?;
+        let text = Some(text.trim()).filter(|text| !text.is_empty())?;
+        let value: Value = match shape {
+            Shape::Text => text.into(),
+            Shape::Number => text.parse().map_or_else(|_| text.into(), Value::Number),
+            Shape::List => text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect(),
+        };
+        Some((name, Layer::from_iter([(key.to_owned(), value)])))
+    };
+    KEYS.into_iter().filter_map(layer).collect()
+}

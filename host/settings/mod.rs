@@ -1,0 +1,104 @@
+//! Settings, their layers, and which of them a repository may not set until it is trusted.
+
+mod environment;
+mod layer;
+mod load;
+mod trust;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use load::{Loaded, REPOSITORY_FILE, Sources};
+pub use trust::Risky;
+
+use crate::finding::FailOn;
+
+/// The settings of squad-host.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// Lets an editor complete and check this file.
+    #[serde(rename = "$schema", skip_serializing_if = "Option::is_none")]
+    pub schema: Option<String>,
+    /// The name that reviews are filed under. By default, the main working tree's folder name.
+    pub project: Option<String>,
+    /// Files to list as `ignored` and not read, in the syntax of `.gitignore`.
+    pub ignore: Vec<String>,
+    /// The least severity that makes the exit code 1.
+    pub fail_on: FailOn,
+    /// WASM components to load. From a repository, this needs trust.
+    pub plugins: Vec<PluginSetting>,
+    /// How long one call of a plugin may take. It gets as much again for each MiB that it is given.
+    #[schemars(range(min = 0.1, max = 600))]
+    pub plugin_timeout_seconds: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PluginSetting {
+    /// What its findings and errors are credited to.
+    pub name: String,
+    pub role: Role,
+    /// Relative to the repository root, or in the user's settings to their folder.
+    pub path: PathBuf,
+    /// The SHA-256 of the file, in hexadecimal.
+    pub sha256: String,
+}
+
+/// A classifier or chunker replaces the built-in one. A reviewer joins the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    Classifier,
+    Chunker,
+    Reviewer,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            schema: None,
+            project: None,
+            ignore: Vec::new(),
+            fail_on: FailOn::default(),
+            plugins: Vec::new(),
+            plugin_timeout_seconds: 10.0,
+        }
+    }
+}
+
+impl Settings {
+    /// Says whether the `ignore` setting names a path.
+    pub fn ignorer(&self) -> Result<impl Fn(&str) -> bool + Sync + use<>> {
+        let mut builder = GitignoreBuilder::new(".");
+        builder.allow_unclosed_class(false);
+        for pattern in &self.ignore {
+            builder
+                .add_line(None, pattern.strip_prefix("./").unwrap_or(pattern))
+                .context("`ignore`")?;
+        }
+        let patterns: Gitignore = builder.build().context("`ignore`")?;
+        Ok(move |path: &str| patterns.matched_path_or_any_parents(path, false).is_ignore())
+    }
+
+    /// What the types alone cannot check.
+    fn validate(&self) -> Result<()> {
+        let is_folder_name = |name: &str| {
+            !matches!(name.trim(), "" | "." | "..")
+                && !name.contains(|c: char| matches!(c, '/' | '\\') || c.is_control())
+        };
+        ensure!(
+            self.project.as_deref().is_none_or(is_folder_name),
+            "`project` must be usable as a folder name"
+        );
+        ensure!(
+            (0.1..=600.0).contains(&self.plugin_timeout_seconds),
+            "`plugin_timeout_seconds` must be from 0.1 to 600"
+        );
+        self.ignorer().map(drop)
+    }
+}

@@ -1,0 +1,42 @@
+//! The settings that a repository may not set until the user allows them.
+
+use serde_json::Value;
+
+use super::layer::Layer;
+use crate::digest;
+
+const RISKY_KEYS: [&str; 1] = ["plugins"];
+
+/// The part of a repository's settings that needs trust.
+pub struct Risky(pub(super) Layer);
+
+impl Risky {
+    /// Takes that part out of `repository`.
+    pub(super) fn split_from(repository: &mut Layer) -> Self {
+        let is_empty = |value: &Value| value.as_array().is_some_and(Vec::is_empty);
+        let mut risky = Layer::new();
+        for key in RISKY_KEYS {
+            risky.extend(repository.shift_remove_entry(key).filter(|(_, value)| !is_empty(value)));
+        }
+        Self(risky)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    pub fn to_json(&self) -> Value {
+        Value::Object(self.0.clone())
+    }
+
+    /// Changes with the values, but not with layout, comments or the order of keys.
+    pub fn hash(&self) -> String {
+        let mut json = self.to_json();
+        json.sort_all_objects();
+        digest::of(json.to_string().as_bytes())
+    }
+}

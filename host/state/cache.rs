@@ -1,0 +1,62 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use sha2::{Digest, Sha256};
+
+use super::write;
+use crate::disk;
+
+const KEPT_FOR: Duration = Duration::from_secs(60 * 24 * 60 * 60);
+const ENTRY_LIMIT: usize = 1 << 30;
+
+/// Values that can be computed again. An entry that is damaged or cannot be written is a miss.
+#[derive(Clone, Default)]
+pub struct Cache {
+    folder: Option<PathBuf>,
+}
+
+impl Cache {
+    /// A cache in `folder`, or none at all if that is inside `repository`, whose author could
+    /// then choose what it holds.
+    pub fn outside(folder: PathBuf, repository: Option<&Path>) -> Self {
+        let is_inside = |root| {
+            folder
+                .ancestors()
+                .filter_map(|part| part.canonicalize().ok())
+                .any(|part| part.starts_with(root))
+        };
+        Self { folder: (!repository.is_some_and(is_inside)).then_some(folder) }
+    }
+
+    pub fn get(&self, key: &str) -> Option<Vec<u8>> {
+        let mut value = disk::read(self.folder.as_ref()?, Path::new(key), ENTRY_LIMIT).ok()??;
+        let stored = value.split_off(value.len().checked_sub(Sha256::output_size())?);
+        (stored == checksum(key, &value)).then_some(value)
+    }
+
+    pub fn put(&self, key: &str, value: &[u8]) {
+        if let Some(folder) = &self.folder {
+            let _ = write::replace(&folder.join(key), &[value, &checksum(key, value)]);
+        }
+    }
+
+    /// Removes the entries that were written long ago.
+    pub fn prune(&self) {
+        for entry in self.folder.iter().flat_map(fs::read_dir).flatten().flatten() {
+            let age = entry
+                .metadata()
+                .and_then(|metadata| metadata.modified())
+                .ok()
+                .and_then(|time| time.elapsed().ok());
+            if age.is_some_and(|age| age > KEPT_FOR) {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+    }
+}
+
+/// It covers the key, so that an entry under the wrong name is a miss too.
+fn checksum(key: &str, value: &[u8]) -> Vec<u8> {
+    Sha256::new().chain_update(key).chain_update(value).finalize().to_vec()
+}

@@ -1,0 +1,144 @@
+//! Compiles ast-grep rules and runs them on the changed part of a tree.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::Instant;
+
+pub use ast_grep_config::Severity as Level;
+use ast_grep_config::{GlobalRules, RuleConfig, SerializableRuleConfig};
+use ast_grep_core::Matcher;
+use ast_grep_core::matcher::MatcherExt;
+use ast_grep_language::SupportLang;
+
+use super::tree::Next;
+use super::{Language, OutOfTime, Tree};
+
+/// Plugins choose the keys, so the cache must not grow for ever in a long-lived server.
+const MOST_RULE_SETS: usize = 128;
+
+pub struct RuleMatch {
+    pub id: String,
+    pub level: Level,
+    pub message: String,
+    pub note: Option<String>,
+    pub metadata: Vec<(String, String)>,
+    pub bytes: Range<usize>,
+    /// The text that replaces `bytes`.
+    pub fix: Option<String>,
+}
+
+type Compiled = Result<Arc<RuleSet>, String>;
+type Key = (Language, Vec<String>);
+
+/// Compiles each list of rules once for each language.
+#[derive(Default)]
+pub struct RuleCache(Mutex<HashMap<Key, Arc<OnceLock<Compiled>>>>);
+
+impl RuleCache {
+    /// Each of `rules` is one YAML document. Its own `language` gives way to this one.
+    pub fn compile(&self, language: Language, rules: &[String]) -> Compiled {
+        let slot = {
+            let mut sets = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            if sets.len() > MOST_RULE_SETS {
+                sets.clear();
+            }
+            sets.entry((language, rules.to_vec())).or_default().clone()
+        };
+        slot.get_or_init(|| RuleSet::compile(language, rules).map(Arc::new)).clone()
+    }
+}
+
+pub struct RuleSet {
+    language: Language,
+    rules: Vec<RuleConfig<SupportLang>>,
+    /// For each kind of node, the rules that can match it.
+    by_kind: Vec<Vec<usize>>,
+}
+
+impl RuleSet {
+    fn compile(language: Language, sources: &[String]) -> Result<Self, String> {
+        let mut set = Self { language, rules: Vec::new(), by_kind: Vec::new() };
+        for source in sources {
+            let mut config: SerializableRuleConfig<SupportLang> = ast_grep_config::from_str(source)
+                .map_err(|error| format!("a rule cannot be read: {error}"))?;
+            if config.severity == Level::Off {
+                continue;
+            }
+            config.language = language.grammar;
+            let id = config.id.clone();
+            let rule = RuleConfig::try_from(config, &GlobalRules::default()).map_err(|error| {
+                format!(
+                    "rule `{id}` is not valid {}: {:#}",
+                    language.name,
+                    anyhow::Error::new(error)
+                )
+            })?;
+            for kind in rule.matcher.potential_kinds().iter().flatten() {
+                set.by_kind.resize(set.by_kind.len().max(kind + 1), Vec::new());
+                set.by_kind[kind].push(set.rules.len());
+            }
+            set.rules.push(rule);
+        }
+        Ok(set)
+    }
+
+    /// The matches on nodes that overlap `changed`, which is sorted. Unlike ast-grep's own scan,
+    /// this obeys no `ast-grep-ignore` comment, since the code under review would control it.
+    pub fn find(
+        &self,
+        tree: &Tree,
+        changed: &[Range<usize>],
+        deadline: Instant,
+    ) -> Result<Vec<RuleMatch>, OutOfTime> {
+        assert_eq!(tree.language, self.language, "kinds of node differ between grammars");
+        let mut matches = Vec::new();
+        let mut ahead = changed;
+        let mut outcome = Ok(());
+        tree.walk(|node, _| {
+            let start = node.start_byte();
+            ahead = &ahead[ahead.iter().take_while(|range| range.end < start).count()..];
+            match ahead.first() {
+                None => return Next::Stop,
+                Some(range) if node.end_byte() <= range.start => return Next::Sibling,
+                Some(_) => {}
+            }
+            let candidates =
+                self.by_kind.get(usize::from(node.kind_id())).map_or(&[][..], Vec::as_slice);
+            if !candidates.is_empty() && Instant::now() > deadline {
+                outcome = Err(OutOfTime);
+                return Next::Stop;
+            }
+            matches.extend(
+                candidates.iter().filter_map(|&index| try_rule(&self.rules[index], tree, node)),
+            );
+            Next::Children
+        });
+        outcome.map(|()| matches)
+    }
+}
+
+fn try_rule<'t>(
+    rule: &RuleConfig<SupportLang>,
+    tree: &'t Tree,
+    node: tree_sitter::Node<'t>,
+) -> Option<RuleMatch> {
+    let found = rule.matcher.match_node(tree.ast.adopt(node))?;
+    let edit = rule.fixer.first().map(|fixer| found.make_edit(&rule.matcher, fixer));
+    let metadata = serde_json::to_value(&rule.metadata).unwrap_or_default();
+    let strings = metadata.as_object().into_iter().flatten();
+    Some(RuleMatch {
+        id: rule.id.clone(),
+        level: rule.severity.clone(),
+        message: rule.get_message(&found),
+        note: rule.note.clone(),
+        metadata: strings
+            .filter_map(|(key, value)| Some((key.clone(), value.as_str()?.to_owned())))
+            .collect(),
+        // A fix may replace more or less than the node, such as the comma after it.
+        bytes: edit
+            .as_ref()
+            .map_or(found.range(), |edit| edit.position..edit.position + edit.deleted_length),
+        fix: edit.map(|edit| String::from_utf8_lossy(&edit.inserted_text).into_owned()),
+    })
+}

@@ -1,0 +1,149 @@
+//! Cuts a file into statements, each named in a way that survives moved lines.
+
+use std::collections::HashMap;
+
+use tree_sitter::Node;
+
+use super::Tree;
+use super::tree::Next;
+use crate::change::Text;
+use crate::digest;
+
+/// Kinds of node whose children are statements or members, in any of the grammars.
+const CONTAINERS: &str = "block body_statement block_body class_body compound_statement constructor_body \
+    declaration_list do_group else enum_body field_declaration_list interface_body match_block \
+    statement_block statement_list switch_block switch_body then";
+/// A named node whose kind has one of these words is a function, or holds functions.
+const SCOPES: &str = "class function impl interface method mod module namespace struct trait";
+
+pub(super) struct Statements {
+    all: Vec<Statement>,
+    /// Each offset from which the text belongs to another statement, in order.
+    owners: Vec<(usize, usize)>,
+}
+
+#[derive(Default)]
+struct Statement {
+    /// Stands for the names of the functions and types around it.
+    scope: String,
+    /// Without white space, comments and the statements nested in it, so that an edit to a body
+    /// does not change its header.
+    text: String,
+    /// Among equal statements of its scope.
+    ordinal: usize,
+}
+
+/// A node on the way from the root to the one being visited.
+struct Ancestor {
+    end: usize,
+    is_container: bool,
+    /// The statement that its text belongs to.
+    statement: usize,
+    /// An index into the list of scopes.
+    scope: usize,
+}
+
+impl Statements {
+    /// For a file with no grammar.
+    pub fn by_line(text: &Text) -> Self {
+        let owners: Vec<_> = (1..=text.line_count().max(1))
+            .map(|line| (text.line_range(line).start, line as usize - 1))
+            .collect();
+        Self::new(text, owners.iter().map(|_| String::new()).collect(), owners)
+    }
+
+    pub fn of_tree(tree: &Tree, text: &Text) -> Self {
+        let mut scopes = vec![String::new()];
+        let mut statement_scopes = vec![String::new()];
+        let mut owners = vec![(0, 0)];
+        let mut ancestors: Vec<Ancestor> = Vec::new();
+        tree.walk(|node, depth| {
+            close(&mut ancestors, depth, &mut owners);
+            let (mut statement, mut scope) =
+                ancestors.last().map_or((0, 0), |parent| (parent.statement, parent.scope));
+            let in_container = ancestors.last().is_some_and(|parent| parent.is_container);
+            let kind = node.kind();
+            if node.is_named() && (in_container || node.is_extra() || kind.ends_with("_statement"))
+            {
+                statement = statement_scopes.len();
+                statement_scopes.push(scopes[scope].clone());
+                owners.push((node.start_byte(), statement));
+            }
+            if let Some(name) = scope_name(node, text) {
+                scopes.push(digest::of_parts(&[&scopes[scope], name]));
+                scope = scopes.len() - 1;
+            }
+            if node.child_count() > 0 || node.is_named() {
+                // Text that does not parse has no statements, so each of its parts counts as one.
+                let is_container = depth == 0
+                    || node.is_error()
+                    || CONTAINERS.split(' ').any(|listed| listed == kind);
+                ancestors.push(Ancestor { end: node.end_byte(), is_container, statement, scope });
+            }
+            Next::Children
+        });
+        close(&mut ancestors, 0, &mut owners);
+        Self::new(text, statement_scopes, owners)
+    }
+
+    fn new(text: &str, scopes: Vec<String>, owners: Vec<(usize, usize)>) -> Self {
+        let mut all: Vec<_> =
+            scopes.into_iter().map(|scope| Statement { scope, ..Statement::default() }).collect();
+        let ends = owners.iter().skip(1).map(|(start, _)| *start).chain([text.len()]);
+        for (&(start, owner), end) in owners.iter().zip(ends) {
+            all[owner].text.extend(text.get(start..end).unwrap_or_default().split_whitespace());
+        }
+        let mut seen: HashMap<(&str, &str), usize> = HashMap::new();
+        for Statement { scope, text, ordinal } in &mut all {
+            let count = seen.entry((scope, text)).or_default();
+            *ordinal = std::mem::replace(count, *count + 1);
+        }
+        Self { all, owners }
+    }
+
+    /// The index of the statement that holds this offset.
+    pub fn at(&self, offset: usize) -> usize {
+        self.owners[self.owners.partition_point(|(start, _)| *start <= offset) - 1].1
+    }
+
+    /// The same for as long as the statement's own code is.
+    pub fn identity(&self, index: usize) -> String {
+        let Statement { scope, text, ordinal } = &self.all[index];
+        digest::of_parts(&[scope, text, &ordinal.to_string()])
+    }
+}
+
+/// Leaves the nodes at `depth` and below. After a statement, text belongs to the one around it.
+fn close(ancestors: &mut Vec<Ancestor>, depth: usize, owners: &mut Vec<(usize, usize)>) {
+    while ancestors.len() > depth {
+        let closed = ancestors.pop().expect("the list is not empty");
+        if let Some(parent) = ancestors.last().filter(|parent| parent.statement != closed.statement)
+        {
+            owners.push((closed.end, parent.statement));
+        }
+    }
+}
+
+fn scope_name<'a>(node: Node, text: &'a str) -> Option<&'a str> {
+    let is_scope = |word| SCOPES.split(' ').any(|listed| listed == word);
+    let name = match node.kind() {
+        _ if node.child_count() < 2 => return None,
+        "variable_declarator" => {
+            node.child_by_field_name("value").filter(|value| value.kind().contains("function"))?;
+            node.child_by_field_name("name")?
+        }
+        kind if kind.split('_').any(is_scope) => {
+            node.child_by_field_name("body")?;
+            let mut name = ["name", "declarator", "type"]
+                .into_iter()
+                .find_map(|field| node.child_by_field_name(field))?;
+            // C wraps a function's name in its parameters and pointers.
+            while let Some(inner) = name.child_by_field_name("declarator") {
+                name = inner;
+            }
+            name
+        }
+        _ => return None,
+    };
+    text.get(name.byte_range())
+}

@@ -1,0 +1,65 @@
+//! Markers that a merge left behind.
+
+use squad_sdk::reviewer::{Finding, Severity};
+use squad_sdk::{ChangedFile, FileKind, Position, Span};
+
+/// A conflict, or what is left of one.
+struct Block {
+    span: Span,
+    is_touched: bool,
+    in_code_fence: bool,
+}
+
+pub fn find(file: &ChangedFile, text: &str) -> Vec<Finding> {
+    if !text.contains("<<<<<<<") && !text.contains(">>>>>>>") {
+        return Vec::new();
+    }
+    let mut blocks: Vec<Block> = Vec::new();
+    let (mut is_open, mut in_code_fence) = (false, false);
+    for (line, number) in text.lines().zip(1..) {
+        in_code_fence ^= file.kind == FileKind::Prose && line.trim_start().starts_with("```");
+        let opens = is_marker(line, '<');
+        if !opens && !is_marker(line, '>') {
+            continue;
+        }
+        let end = Position { line: number, column: line.len() as u32 };
+        let is_touched = file.touches(number);
+        match blocks.last_mut() {
+            Some(block) if is_open && !opens => {
+                (block.span.end, block.is_touched) = (end, block.is_touched || is_touched)
+            }
+            _ => blocks.push(Block {
+                span: Span { start: Position { line: number, column: 0 }, end },
+                is_touched,
+                in_code_fence,
+            }),
+        }
+        is_open = opens;
+    }
+    blocks.into_iter().filter(|block| block.is_touched).map(finding).collect()
+}
+
+/// Git labels its markers, which tells them from rules under headings. `=======` has no label, so
+/// it never counts alone. Prompts for coding models borrow the markers for SEARCH and REPLACE.
+fn is_marker(line: &str, sign: char) -> bool {
+    let rest = line.trim_start_matches(sign);
+    let label = rest.strip_prefix(' ').unwrap_or_default().trim();
+    line.len() - rest.len() == 7
+        && !matches!(label, "" | "SEARCH" | "REPLACE")
+        && !label.ends_with(['<', '>'])
+}
+
+fn finding(block: Block) -> Finding {
+    Finding {
+        rule: "conflict-marker".into(),
+        class: "conflict-marker".into(),
+        // In a page's code block it may be an example of a conflict.
+        severity: if block.in_code_fence { Severity::Recommended } else { Severity::Blocker },
+        span: block.span,
+        title: "Unresolved merge conflict".into(),
+        detail: "A merge left its markers in this file. Keep the lines that you want, and delete the markers.".into(),
+        fix: None,
+        secret: false,
+        caused_by_change: false,
+    }
+}

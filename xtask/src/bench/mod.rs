@@ -1,0 +1,84 @@
+//! Times the release binary beside its peers. `docs/performance.md` has the method and the figures.
+
+mod measure;
+mod offline;
+mod scaling;
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueEnum};
+
+use crate::{root, target_folder};
+use measure::Bench;
+
+/// Public repositories by folder name, each with a range of its history.
+const RANGES: [(&str, &str); 4] = [
+    ("express", "59e205a57a04..18e5985b8a9d"),
+    ("flask", "7b0088693ece..c34d6e81fd8e"),
+    ("trpc", "25b97f51ee4e..2713275631db"),
+    ("ripgrep", "e50df40a1967..e89fff89ac9a"),
+];
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A folder with clones of expressjs/express, pallets/flask, trpc/trpc and BurntSushi/ripgrep
+    clones: PathBuf,
+
+    /// Another range to time, of a clone in that folder
+    #[arg(long, value_name = "NAME:A..B")]
+    range: Vec<String>,
+
+    /// Run only these parts
+    #[arg(long)]
+    only: Vec<Part>,
+
+    /// Timed runs of each command, after one to warm up
+    #[arg(long, default_value_t = 11)]
+    runs: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    Offline,
+    Scaling,
+}
+
+/// A scratch checkout of the newer end of a range.
+struct Checkout {
+    name: String,
+    folder: PathBuf,
+    range: String,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    ensure!(arguments.runs > 0, "--runs must be at least 1");
+    crate::run(Command::new(env!("CARGO")).current_dir(root()).args(["build", "--release", "--locked"]))?;
+    let bench = Bench::new(target_folder().join("release/squad-host"), arguments.runs)?;
+    let extra = arguments.range.iter().map(|range| range.split_once(':').context("write --range NAME:A..B"));
+    let mut checkouts = Vec::new();
+    for range in RANGES.map(Ok).into_iter().chain(extra) {
+        let (name, range) = range?;
+        let (base, head) = range.split_once("..").context("write --range NAME:A..B")?;
+        let clone = arguments.clones.join(name).canonicalize().with_context(|| format!("there is no clone `{name}`"))?;
+        let folder = bench.scratch().join(name);
+        bench.output(bench.scratch(), &["git", "clone", "--shared", "--no-checkout", &clone.to_string_lossy(), name])?;
+        let base = bench.output(&folder, &["git", "merge-base", base, head])?.trim().to_owned();
+        bench.output(&folder, &["git", "checkout", "--detach", head])?;
+        checkouts.push(Checkout { name: name.to_owned(), folder, range: format!("{base}..HEAD") });
+    }
+
+    let wanted = |part| arguments.only.is_empty() || arguments.only.contains(&part);
+    if wanted(Part::Offline) {
+        offline::run(&bench, &checkouts)?;
+    }
+    if wanted(Part::Scaling) {
+        scaling::run(&bench)?;
+    }
+    Ok(())
+}
+
+fn print_header(columns: &[&str]) {
+    println!("\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+}

@@ -1,0 +1,56 @@
+//! The project's chores: `cargo xtask --help`.
+
+mod bench;
+mod plugins;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Chore {
+    /// Rebuild the committed WASM components whose sources changed
+    Plugins(plugins::Arguments),
+    /// Time the release binary beside its peers
+    Bench(bench::Arguments),
+}
+
+fn main() -> Result<()> {
+    match Chore::parse() {
+        Chore::Plugins(arguments) => plugins::build(&arguments),
+        Chore::Bench(arguments) => bench::run(&arguments),
+    }
+}
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
+}
+
+fn target_folder() -> PathBuf {
+    root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
+fn run(command: &mut Command) -> Result<()> {
+    let status = command.status().with_context(|| format!("cannot start {command:?}"))?;
+    ensure!(status.success(), "{command:?} failed");
+    Ok(())
+}
+
+/// Every file at or below `path`, sorted.
+fn files_below(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(path.exists().then(|| path.to_owned()).into_iter().collect());
+    }
+    let mut files = Vec::new();
+    for child in path.read_dir()? {
+        let child = child?;
+        if !child.file_name().to_string_lossy().starts_with('.') {
+            files.extend(files_below(&child.path())?);
+        }
+    }
+    files.sort();
+    Ok(files)
+}
