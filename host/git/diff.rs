@@ -14,7 +14,8 @@ const SUBMODULE_COMMITS_ONLY: &str = "--ignore-submodules=dirty";
 
 impl Repository {
     pub(super) fn diff_trees(&self, old: &str, new: &str) -> Result<Vec<Entry>> {
-        let args = [&["diff-tree", "-r"], &RAW[..], &[SUBMODULE_COMMITS_ONLY, old, new, "--"]].concat();
+        let args =
+            [&["diff-tree", "-r"], &RAW[..], &[SUBMODULE_COMMITS_ONLY, old, new, "--"]].concat();
         parse(&self.run(&args)?, None)
     }
 
@@ -22,7 +23,10 @@ impl Repository {
     pub(super) fn diff_index(&self, base: &str) -> Result<Vec<Entry>> {
         self.require_working_tree()?;
         let command = ["diff-index", "--cached", "--ita-invisible-in-index"];
-        parse(&self.run(&[&command, &RAW[..], &[SUBMODULE_COMMITS_ONLY, base, "--"]].concat())?, None)
+        parse(
+            &self.run(&[&command, &RAW[..], &[SUBMODULE_COMMITS_ONLY, base, "--"]].concat())?,
+            None,
+        )
     }
 
     /// Untracked files count as added, unless git ignores them.
@@ -88,9 +92,12 @@ fn parse(output: &[u8], working_tree: Option<&Path>) -> Result<Vec<Entry>> {
         };
         // Git may give the id of a working file that it never stored, so that is read from disk.
         // A sparse checkout's file is not there, and an equal id is the old object's.
-        let is_on_disk = |root: &Path| new_id != old_id && root.join(&relative).symlink_metadata().is_ok();
+        let is_on_disk =
+            |root: &Path| new_id != old_id && root.join(&relative).symlink_metadata().is_ok();
         let new = match source(new_mode, new_id) {
-            Some(Source::Blob(_)) if working_tree.is_some_and(is_on_disk) => Some(Source::Disk(relative.clone())),
+            Some(Source::Blob(_)) if working_tree.is_some_and(is_on_disk) => {
+                Some(Source::Disk(relative.clone()))
+            }
             _ if status == "U" => Some(Source::Disk(relative.clone())),
             new => new,
         };

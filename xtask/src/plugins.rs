@@ -13,14 +13,27 @@ use wit_component::ComponentEncoder;
 use crate::{files_below, root, run, target_folder};
 
 const TARGET: &str = "wasm32-unknown-unknown";
-/// Each plugin's folder in `plugins/`, and where its component is committed.
-const PLUGINS: [(&str, &str); 5] = [
-    ("chunker", "plugins/dist"),
-    ("classifier", "plugins/dist"),
-    ("rules", "plugins/dist"),
-    ("secrets", "plugins/dist"),
-    ("misbehave", "tests/fixtures"),
-];
+const FEATURES: &str = "-Ctarget-feature=+simd128";
+const BUILT_IN: [&str; 4] = ["chunker", "classifier", "rules", "secrets"];
+const FIXTURE_WORLDS: [&str; 3] = ["chunker", "classifier", "reviewer"];
+
+struct Component {
+    /// Its folder in `plugins/`.
+    name: &'static str,
+    feature: &'static str,
+    /// Where it is committed. Its stamp is beside it.
+    file: PathBuf,
+}
+
+fn components() -> impl Iterator<Item = Component> {
+    let component =
+        |name, feature, file: String| Component { name, feature, file: root().join(file) };
+    let built_in = BUILT_IN.map(|name| component(name, "", format!("plugins/dist/{name}.wasm")));
+    let fixtures = FIXTURE_WORLDS.map(|world| {
+        component("misbehave", world, format!("tests/fixtures/misbehaving-{world}.wasm"))
+    });
+    built_in.into_iter().chain(fixtures)
+}
 
 #[derive(Args)]
 pub struct Arguments {
@@ -30,23 +43,26 @@ pub struct Arguments {
 }
 
 pub fn build(arguments: &Arguments) -> Result<()> {
-    for (name, folder) in PLUGINS {
-        if is_fresh(name, folder)? {
+    for component in components() {
+        if is_fresh(&component)? {
             continue;
         }
-        let module = compile(name, arguments.toolchain.as_deref()).with_context(|| {
+        let Component { name, file, .. } = &component;
+        let module = compile(&component, arguments.toolchain.as_deref()).with_context(|| {
             format!("cannot build `{name}`. If `std` is missing, run `rustup target add {TARGET}`")
         })?;
-        let component = ComponentEncoder::default().validate(true).module(&module)?.encode()?;
-        fs::create_dir_all(root().join(folder))?;
-        fs::write(root().join(folder).join(format!("{name}.wasm")), &component)?;
-        fs::write(stamp_file(name, folder), stamp(name, &component)?)?;
-        println!("{folder}/{name}.wasm: {} KB", component.len() / 1000);
+        let bytes = ComponentEncoder::default().validate(true).module(&module)?.encode()?;
+        fs::write(file, &bytes)?;
+        fs::write(file.with_extension("sources"), stamp(name, &bytes)?)?;
+        println!("{}: {} KB", file.strip_prefix(root())?.display(), bytes.len() / 1000);
     }
     Ok(())
 }
 
-fn compile(name: &str, toolchain: Option<&Path>) -> Result<Vec<u8>> {
+fn compile(
+    Component { name, feature, .. }: &Component,
+    toolchain: Option<&Path>,
+) -> Result<Vec<u8>> {
     let mut cargo =
         Command::new(toolchain.map_or("cargo".into(), |toolchain| toolchain.join("bin/cargo")));
     if let Some(toolchain) = toolchain {
@@ -54,19 +70,17 @@ fn compile(name: &str, toolchain: Option<&Path>) -> Result<Vec<u8>> {
     }
     // Paths end up in panic messages, and would make the bytes differ between machines.
     let cargo_home = env::var("CARGO_HOME").context("run this as `cargo xtask plugins`")?;
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", format!("--remap-path-prefix={cargo_home}=/cargo"));
+    let flags = [&format!("--remap-path-prefix={cargo_home}=/cargo"), FEATURES];
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
     cargo.current_dir(root()).args(["rustc", "--locked", "--package", &format!("squad-{name}")]);
+    cargo.args(["--features", feature]);
     run(cargo.args(["--crate-type", "cdylib", "--profile", "plugin", "--target", TARGET]))?;
     Ok(fs::read(target_folder().join(TARGET).join(format!("plugin/squad_{name}.wasm")))?)
 }
 
-fn stamp_file(name: &str, folder: &str) -> PathBuf {
-    root().join(folder).join(format!("{name}.sources"))
-}
-
-fn is_fresh(name: &str, folder: &str) -> Result<bool> {
-    let component = fs::read(root().join(folder).join(format!("{name}.wasm"))).unwrap_or_default();
-    Ok(fs::read_to_string(stamp_file(name, folder)).unwrap_or_default() == stamp(name, &component)?)
+fn is_fresh(Component { name, file, .. }: &Component) -> Result<bool> {
+    let recorded = fs::read_to_string(file.with_extension("sources")).unwrap_or_default();
+    Ok(recorded == stamp(name, &fs::read(file).unwrap_or_default())?)
 }
 
 /// A hash of the component and of all that goes into it.
@@ -82,7 +96,7 @@ fn stamp(name: &str, component: &[u8]) -> Result<String> {
             hasher.update(fs::read(file)?);
         }
     }
-    hasher.update(read_toml("Cargo.toml")?["profile"]["plugin"].to_string());
+    hasher.update(read_toml("Cargo.toml")?["profile"]["plugin"].to_string() + FEATURES);
     locked_dependencies(name)?.iter().for_each(|dependency| hasher.update(dependency));
     Ok(format!("{:x}\n", hasher.finalize()))
 }
@@ -106,10 +120,8 @@ fn read_toml(path: &str) -> Result<toml::Table> {
 
 #[test]
 fn committed_components_match_their_sources() {
-    for (name, folder) in PLUGINS {
-        assert!(
-            is_fresh(name, folder).unwrap(),
-            "{folder}/{name}.wasm is stale. Run `cargo xtask plugins`"
-        );
+    for component in components() {
+        let file = component.file.display();
+        assert!(is_fresh(&component).unwrap(), "{file} is stale. Run `cargo xtask plugins`");
     }
 }

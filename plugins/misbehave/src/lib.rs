@@ -1,4 +1,4 @@
-//! A fixture for the sandbox's tests. It serves every world, and does the wrong thing that a
+//! A fixture for the sandbox's tests. It is built once for each world, and does the wrong thing that a
 //! changed file is named after.
 
 use std::hint::black_box;
@@ -91,6 +91,9 @@ impl Reviewer for Misbehave {
     }
 }
 
+#[cfg(feature = "classifier")]
 squad_sdk::classifier!(Misbehave);
+#[cfg(feature = "chunker")]
 squad_sdk::chunker!(Misbehave);
+#[cfg(feature = "reviewer")]
 squad_sdk::reviewer!(Misbehave);

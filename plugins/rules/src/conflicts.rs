@@ -1,5 +1,6 @@
 //! Markers that a merge left behind.
 
+use memchr::memmem;
 use squad_sdk::reviewer::{Finding, Severity};
 use squad_sdk::{ChangedFile, FileKind, Position, Span};
 
@@ -11,7 +12,10 @@ struct Block {
 }
 
 pub fn find(file: &ChangedFile, text: &str) -> Vec<Finding> {
-    if !text.contains("<<<<<<<") && !text.contains(">>>>>>>") {
+    if ["<<<<<<<", ">>>>>>>"]
+        .iter()
+        .all(|marker| memmem::find(text.as_bytes(), marker.as_bytes()).is_none())
+    {
         return Vec::new();
     }
     let mut blocks: Vec<Block> = Vec::new();

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
+
 use crate::placeholders::is_placeholder;
 use crate::randomness::is_encoded_noise;
 use crate::text::{contains, is_base64, is_quote, run_end};
@@ -19,7 +21,7 @@ const LONGEST_GAP: usize = 200;
 
 pub fn find(text: &str) -> Vec<Secret> {
     let mut secrets: Vec<Secret> = Vec::new();
-    for (start, _) in text.match_indices(BEGIN) {
+    for start in memmem::find_iter(text.as_bytes(), BEGIN) {
         if secrets.last().is_some_and(|last| last.bytes.end > start) {
             continue;
         }

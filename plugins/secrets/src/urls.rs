@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
+
 use crate::placeholders::{is_made_up, is_stock_password, is_template};
 use crate::randomness::{distinct_characters, is_random, percent_words};
 use crate::text::{is_listed, is_quote, run_end};
 use crate::{Kind, Secret};
 
 pub fn find(text: &str) -> Vec<Secret> {
-    let credentials = text.match_indices("://").filter_map(|(at, _)| credential(text, at + 3));
+    let credentials =
+        memmem::find_iter(text.as_bytes(), "://").filter_map(|at| credential(text, at + 3));
     credentials.map(|bytes| Secret { bytes, kind: Kind::InUrl }).collect()
 }
 

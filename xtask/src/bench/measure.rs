@@ -14,7 +14,11 @@ pub struct Bench {
 
 impl Bench {
     pub fn new(binary: PathBuf, runs: usize) -> Result<Self> {
-        Ok(Self { binary: binary.to_string_lossy().into_owned(), runs, scratch: tempfile::tempdir()? })
+        Ok(Self {
+            binary: binary.to_string_lossy().into_owned(),
+            runs,
+            scratch: tempfile::tempdir()?,
+        })
     }
 
     pub fn scratch(&self) -> &Path {
@@ -28,14 +32,20 @@ impl Bench {
     pub fn command(&self, folder: &Path, words: &[&str]) -> Command {
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).current_dir(folder).stdin(Stdio::null()).env_clear();
-        command.env("PATH", std::env::var_os("PATH").unwrap_or_default()).env("HOME", self.scratch());
+        command
+            .env("PATH", std::env::var_os("PATH").unwrap_or_default())
+            .env("HOME", self.scratch());
         command
     }
 
     pub fn output(&self, folder: &Path, words: &[&str]) -> Result<String> {
-        let output = self.command(folder, words).output().with_context(|| format!("cannot start {}", words[0]))?;
+        let output = self
+            .command(folder, words)
+            .output()
+            .with_context(|| format!("cannot start {}", words[0]))?;
         // Each of these tools exits with 1 when it finds something.
-        let is_fine = output.status.success() || words[0] != "git" && output.status.code() == Some(1);
+        let is_fine =
+            output.status.success() || words[0] != "git" && output.status.code() == Some(1);
         ensure!(is_fine, "{} failed: {}", words.join(" "), String::from_utf8_lossy(&output.stderr));
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
@@ -64,7 +74,8 @@ impl Bench {
 
     /// Needs GNU time.
     pub fn peak_mib(&self, folder: &Path, words: &[&str]) -> Option<u64> {
-        let output = self.command(folder, &[&["time", "--format", "%M"], words].concat()).output().ok()?;
+        let output =
+            self.command(folder, &[&["time", "--format", "%M"], words].concat()).output().ok()?;
         Some(String::from_utf8_lossy(&output.stderr).lines().last()?.parse::<u64>().ok()? / 1024)
     }
 }

@@ -54,16 +54,30 @@ struct Checkout {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     ensure!(arguments.runs > 0, "--runs must be at least 1");
-    crate::run(Command::new(env!("CARGO")).current_dir(root()).args(["build", "--release", "--locked"]))?;
+    crate::run(Command::new(env!("CARGO")).current_dir(root()).args([
+        "build",
+        "--release",
+        "--locked",
+    ]))?;
     let bench = Bench::new(target_folder().join("release/squad-host"), arguments.runs)?;
-    let extra = arguments.range.iter().map(|range| range.split_once(':').context("write --range NAME:A..B"));
+    let extra = arguments
+        .range
+        .iter()
+        .map(|range| range.split_once(':').context("write --range NAME:A..B"));
     let mut checkouts = Vec::new();
     for range in RANGES.map(Ok).into_iter().chain(extra) {
         let (name, range) = range?;
         let (base, head) = range.split_once("..").context("write --range NAME:A..B")?;
-        let clone = arguments.clones.join(name).canonicalize().with_context(|| format!("there is no clone `{name}`"))?;
+        let clone = arguments
+            .clones
+            .join(name)
+            .canonicalize()
+            .with_context(|| format!("there is no clone `{name}`"))?;
         let folder = bench.scratch().join(name);
-        bench.output(bench.scratch(), &["git", "clone", "--shared", "--no-checkout", &clone.to_string_lossy(), name])?;
+        bench.output(
+            bench.scratch(),
+            &["git", "clone", "--shared", "--no-checkout", &clone.to_string_lossy(), name],
+        )?;
         let base = bench.output(&folder, &["git", "merge-base", base, head])?.trim().to_owned();
         bench.output(&folder, &["git", "checkout", "--detach", head])?;
         checkouts.push(Checkout { name: name.to_owned(), folder, range: format!("{base}..HEAD") });

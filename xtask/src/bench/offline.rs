@@ -13,11 +13,23 @@ pub fn run(bench: &Bench, checkouts: &[Checkout]) -> Result<()> {
         ensure!(bench.has(peer), "put `{peer}` on PATH");
     }
     let config = write_ast_grep_project(bench)?;
-    print_header(&["Range", "Files", "`git diff`", "gitleaks", "ast-grep", "squad-host", "Ratio", "First run", "Peak memory"]);
+    print_header(&[
+        "Range",
+        "Files",
+        "`git diff`",
+        "gitleaks",
+        "ast-grep",
+        "squad-host",
+        "Ratio",
+        "First run",
+        "Peak memory",
+    ]);
     for Checkout { name, folder, range } in checkouts {
-        let listed = bench.output(folder, &["git", "diff", "-z", "--name-only", "--diff-filter=d", range])?;
+        let listed = bench
+            .output(folder, &["git", "diff", "-z", "--name-only", "--diff-filter=d", range])?;
         let files: Vec<&str> = listed.split_terminator('\0').collect();
-        let ast_grep = [&["ast-grep", "scan", "--config", &config, "--json=stream"], &files[..]].concat();
+        let ast_grep =
+            [&["ast-grep", "scan", "--config", &config, "--json=stream"], &files[..]].concat();
         let squad = [&bench.binary, "review", "--json", range];
 
         let _ = fs::remove_dir_all(bench.scratch().join(".cache"));
@@ -30,7 +42,8 @@ pub fn run(bench: &Bench, checkouts: &[Checkout]) -> Result<()> {
         ])?;
         let cells: String = times.iter().map(|time| format!(" {time:.0} ms |")).collect();
         let ratio = times[3] / (times[1] + times[2]);
-        let memory = bench.peak_mib(folder, &squad).map_or("?".into(), |peak| format!("{peak} MiB"));
+        let memory =
+            bench.peak_mib(folder, &squad).map_or("?".into(), |peak| format!("{peak} MiB"));
         println!("| {name} | {} |{cells} {ratio:.2} | {cold:.0} ms | {memory} |", files.len());
     }
     Ok(())
@@ -45,8 +58,12 @@ fn write_ast_grep_project(bench: &Bench) -> Result<String> {
         let rule = text.split("\n  bad:").next().unwrap_or_default();
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         fs::write(rules.join(&*name), rule)?;
-        for language in ["typescript", "tsx"].into_iter().filter(|_| rule.contains("language: javascript")) {
-            let copy = rule.replace("language: javascript", &format!("language: {language}")).replacen("id: ", &format!("id: {language}-"), 1);
+        for language in
+            ["typescript", "tsx"].into_iter().filter(|_| rule.contains("language: javascript"))
+        {
+            let copy = rule
+                .replace("language: javascript", &format!("language: {language}"))
+                .replacen("id: ", &format!("id: {language}-"), 1);
             fs::write(rules.join(format!("{language}-{name}")), copy)?;
         }
     }

@@ -18,21 +18,34 @@ pub fn run(bench: &Bench) -> Result<()> {
         ("lines", "one file of 20,000 lines", HARMLESS, [(1, 5_000), (1, 50_000)]),
         ("findings", "2,000 in one file", FAULTY, [(1, 2_000), (1, 20_000)]),
     ] {
-        let (small, large) = (repository(bench, what, function, small)?, repository(bench, what, function, large)?);
+        let (small, large) =
+            (repository(bench, what, function, small)?, repository(bench, what, function, large)?);
         let review = [&bench.binary, "review", "--json"];
         let times = bench.medians_ms(&[(&small, &review), (&large, &review)])?;
-        println!("| {what} | {from} | {:.0} ms | {:.0} ms | {:.1}× |", times[0], times[1], times[1] / times[0]);
+        println!(
+            "| {what} | {from} | {:.0} ms | {:.0} ms | {:.1}× |",
+            times[0],
+            times[1],
+            times[1] / times[0]
+        );
     }
     Ok(())
 }
 
 /// A repository of untracked Python files.
-fn repository(bench: &Bench, name: &str, function: &str, (files, functions): (usize, usize)) -> Result<PathBuf> {
+fn repository(
+    bench: &Bench,
+    name: &str,
+    function: &str,
+    (files, functions): (usize, usize),
+) -> Result<PathBuf> {
     let folder = bench.scratch().join(format!("{name}-{files}-{functions}"));
     for file in 0..files {
         let package = folder.join(format!("package{}", file / 50));
         fs::create_dir_all(&package)?;
-        let code: String = (0..functions).map(|number| function.replace('N', &(file + number).to_string())).collect();
+        let code: String = (0..functions)
+            .map(|number| function.replace('N', &(file + number).to_string()))
+            .collect();
         fs::write(package.join(format!("module{file}.py")), code)?;
     }
     bench.output(&folder, &["git", "init"])?;

@@ -1,0 +1,74 @@
+//! Files that are made from the code. `UPDATE_GENERATED=1 cargo test` rewrites them.
+
+use std::fs;
+
+use crate::rules::all_rules;
+use crate::support::{PROJECT, Repo, text};
+
+fn assert_current(file: &str, expected: &str) {
+    let path = format!("{PROJECT}/{file}");
+    if std::env::var_os("UPDATE_GENERATED").is_some() {
+        fs::write(&path, expected).unwrap();
+    }
+    assert!(
+        fs::read_to_string(path).unwrap() == expected,
+        "{file} is stale. Run `UPDATE_GENERATED=1 cargo test`"
+    );
+}
+
+/// Replaces what follows `heading` in a page.
+fn assert_section(file: &str, heading: &str, expected: &str) {
+    let page = fs::read_to_string(format!("{PROJECT}/{file}")).unwrap();
+    assert_current(
+        file,
+        &format!("{}{heading}\n\n{expected}", page.split_once(heading).unwrap().0),
+    );
+}
+
+#[test]
+fn schemas() {
+    for name in ["verdict", "settings"] {
+        assert_current(
+            &format!("schemas/{name}.json"),
+            &Repo::folder().run(&format!("schema {name}")).stdout,
+        );
+    }
+}
+
+#[test]
+fn command_reference() {
+    let folder = Repo::folder();
+    let top = folder.run("-h").stdout;
+    let listed = top
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let commands =
+        listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help");
+    let sections: String = commands
+        .map(|name| {
+            format!("\n## {name}\n\n```text\n{}```\n", folder.run(&format!("{name} -h")).stdout)
+        })
+        .collect();
+    assert_section("docs/commands.md", "# Commands", &format!("```text\n{top}```\n{sections}"));
+}
+
+#[test]
+fn rule_reference() {
+    let row = |rule: serde_json::Value| {
+        let severity = if rule["severity"] == "error" { "must-fix" } else { "recommended" };
+        let in_tests = if rule["metadata"]["tests"] == "skip" { "no" } else { "yes" };
+        format!(
+            "| `{}` | {} | {severity} | {in_tests} |\n",
+            text(&rule["id"]),
+            text(&rule["message"]).replace('|', "\\|")
+        )
+    };
+    let rows: String = all_rules().into_iter().map(row).collect();
+    assert_section(
+        "docs/rules.md",
+        "## The rules",
+        &format!("| Rule | Finds | Severity | In tests |\n|---|---|---|---|\n{rows}"),
+    );
+}

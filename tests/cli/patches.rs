@@ -1,0 +1,85 @@
+//! `--patch` gives what a review of the same commits gives.
+
+use crate::support::{Repo, code, leak};
+
+/// Two commits that between them do all that a patch can describe.
+fn history() -> Repo {
+    let marked = format!("\u{feff}{}", code("w", 5).replace('\n', "\r\n"));
+    let repo = Repo::with(&[
+        ("a/edit.py", &code("e", 9)),
+        ("move.py", &code("m", 30)),
+        ("gone.py", "gone = 1\n"),
+        ("windows.py", &marked),
+    ]);
+    repo.write("a/edit.py", code("e", 9) + &leak(1))
+        .write("é new.py", leak(2))
+        .remove("gone.py")
+        .write("empty.py", "");
+    repo.write("windows.py", marked.replace("w_1 = 1", leak(3).trim_end()))
+        .write("logo.png", b"\0\x01")
+        .commit("First");
+    repo.git("mv move.py moved.py");
+    repo.write("moved.py", code("m", 30) + &leak(4))
+        .write("é new.py", "\n".to_owned() + leak(2).trim_end())
+        .commit("Fix a vulnerability");
+    repo
+}
+
+#[test]
+fn patches_in_each_format_match_the_range() {
+    let repo = history();
+    let range = repo.review("HEAD~2..HEAD");
+    assert_eq!(range.places(), ["a/edit.py:10", "moved.py:31", "windows.py:2", "é new.py:2"]);
+    for command in [
+        "diff",
+        "diff --binary",
+        "diff -U0",
+        "diff --no-prefix",
+        "format-patch --stdout",
+        "format-patch --stdout --no-stat",
+    ] {
+        let patch = repo.git(&format!("{command} HEAD~2..HEAD"));
+        let windows = format!("\u{feff}{}", patch.replace("\r\n", "\n").replace('\n', "\r\n"));
+        for patch in [patch, windows] {
+            let review =
+                repo.feed("review --json --patch - --base HEAD~2", patch.as_bytes()).into_review();
+            for key in ["findings", "files_reviewed", "files_not_reviewed"] {
+                assert_eq!(review.json[key], range.json[key], "{command}: {key}");
+            }
+            assert_eq!(
+                review.json["routing_mode"] == "deep-mode",
+                command.starts_with("format-patch")
+            );
+        }
+    }
+    assert_eq!(repo.git("status --porcelain"), "");
+}
+
+#[test]
+fn a_plain_unified_diff() {
+    let repo = Repo::new();
+    repo.write(
+        "../fix.diff",
+        format!(
+            "--- base.py.orig\t2027-01-02\n+++ base.py\t2027-01-02\n@@ -1 +1,2 @@\n base = 1\n+{}",
+            leak(1)
+        ),
+    );
+    assert_eq!(repo.review("--patch ../fix.diff").places(), ["base.py:2"]);
+}
+
+#[test]
+fn a_patch_that_cannot_be_applied_is_refused() {
+    let repo = history();
+    let refused =
+        |patch: &str, words| repo.feed("review --patch -", patch.as_bytes()).assert_refused(words);
+    refused(
+        &repo.git("diff HEAD~2..HEAD -- windows.py"),
+        &["does not apply to HEAD", "windows.py", "--base"],
+    );
+    refused("--- a/nowhere.py\n+++ b/nowhere.py\n@@ -1 +1 @@\n-a\n+b\n", &["nowhere.py"]);
+    refused("--- /dev/null\n+++ b/../out.py\n@@ -0,0 +1 @@\n+a\n", &["not a path inside"]);
+    refused("--- /dev/null\n+++ b/cut.py\n@@ -0,0 +1,5 @@\n+a\n", &["cannot be read"]);
+    refused("hello\n", &["cannot be read"]);
+    repo.run("review --patch missing.diff").assert_refused(&["missing.diff"]);
+}
