@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use squad_sdk::{ChangedFile, FileKind, paths};
+use squad_sdk::{ChangedFile, FileKind, Origin, paths};
 
 use crate::names::{self, Holds, STEMS};
 use crate::prefilter::Prefilter;
@@ -12,6 +12,7 @@ use crate::text::{
 };
 use crate::tokens::is_aws_secret;
 use crate::values::{self, SHORTEST_PASSWORD};
+use crate::wrapping::{indented_value, skip_gap};
 use crate::{Kind, Secret};
 
 const LONGEST_NAME: usize = 100;
@@ -32,8 +33,11 @@ static STEM_STARTS: Prefilter = {
 pub fn find(file: &ChangedFile, text: &str) -> Vec<Secret> {
     let (_, extension) = paths::stem_and_extension(&file.path);
     let is_shell = is_listed("sh bash zsh ksh fish bat cmd", &extension) || extension.is_empty();
-    let source =
-        Source { text: text.as_bytes(), is_code: file.kind == FileKind::Code && !is_shell };
+    let source = Source {
+        text: text.as_bytes(),
+        is_code: file.kind == FileKind::Code && !is_shell,
+        is_authored: file.origin == Origin::Authored,
+    };
 
     let mut secrets = Vec::new();
     let mut next = 0;
@@ -63,6 +67,7 @@ struct Source<'a> {
     text: &'a [u8],
     /// Whether a value without quotes is an expression.
     is_code: bool,
+    is_authored: bool,
 }
 
 /// What a value without quotes may be.
@@ -78,13 +83,15 @@ enum Bare {
 impl Source<'_> {
     fn secret(&self, name: &str, place: Range<usize>) -> Option<Secret> {
         let (start, bare) = self.value_start(name, place)?;
-        let bytes = self.value(start, bare)?;
-        let value = &self.text[bytes.clone()];
+        let indented = (bare == Bare::Word).then(|| indented_value(self.text, start)).flatten();
+        let bytes = indented.or_else(|| self.value(start, bare))?;
+        // A value of several lines is judged by its first.
+        let value = self.text[bytes.clone()].split(u8::is_ascii_whitespace).next()?;
         if value.len() < SHORTEST_PASSWORD || name == "apiKey" && self.is_search_widget(start) {
             return None;
         }
         let kind = match names::holds(name)? {
-            Holds::AwsSecret if is_aws_secret(value) => Kind::Token(AWS_SECRET),
+            Holds::AwsSecret if self.is_authored && is_aws_secret(value) => Kind::Token(AWS_SECRET),
             holds if values::is_secret(value, holds) => Kind::Assigned,
             _ => return None,
         };
@@ -155,7 +162,10 @@ impl Source<'_> {
         let before = &self.text[..place.start];
         match *self.text.get(at)? {
             // `define("DB_PASSWORD", …)`, or the default in `getenv("API_KEY", …)`.
-            b',' if matches!(before, [.., b'(', quote] if is_quote(*quote)) => {
+            b',' if before.split_last().is_some_and(|(&quote, call)| {
+                is_quote(quote) && call.trim_ascii_end().ends_with(b"(")
+            }) =>
+            {
                 Some((self.skip_blanks(at + 1), Bare::Nothing))
             }
             b'(' => {
@@ -211,15 +221,11 @@ impl Source<'_> {
 
     fn value(&self, start: usize, bare: Bare) -> Option<Range<usize>> {
         if let Some(quote) = self.opening_quote(start) {
-            let start = self.skip_scheme(quote + 1);
-            let quote = self.text[quote];
-            let in_value = |byte: u8| byte.is_ascii_graphic() && byte != quote && byte != b'\\';
-            let end = run_end(self.text, start, in_value);
-            let is_closed = match self.text[end..] {
-                [b'\\', next, ..] | [next, ..] => next == quote,
-                [] => false,
-            };
-            return is_closed.then_some(start..end);
+            let is_wrapped = self.text[start..quote].contains(&b'\n');
+            let value = self.quoted(quote)?;
+            // On a line of its own, a string before a colon is the first key of a nested table.
+            let is_key = is_wrapped && self.text.get(value.end + 1) == Some(&b':');
+            return (!is_key).then_some(value);
         }
 
         let after_scheme = self.skip_scheme(start);
@@ -241,17 +247,47 @@ impl Source<'_> {
         })
     }
 
-    /// Finds the quote after a literal's prefix, or after a call that only changes its type.
+    /// The content of the string that opens at `at`, if it is one word.
+    fn quoted(&self, at: usize) -> Option<Range<usize>> {
+        let quote = self.text[at];
+        let is_triple = self.text[at..].starts_with(&[quote; 3]);
+        let skip_padding = |at| {
+            let may_span_lines = is_triple || quote == b'`';
+            run_end(self.text, at, |byte| may_span_lines && byte.is_ascii_whitespace())
+        };
+        let mut start = at + if is_triple { 3 } else { 1 };
+        if is_triple && matches!(self.text[start..], [b'\\', b'\r' | b'\n', ..]) {
+            start += 1;
+        }
+        let start = self.skip_scheme(skip_padding(start));
+        let in_value = |byte: u8| byte.is_ascii_graphic() && byte != quote && byte != b'\\';
+        let end = run_end(self.text, start, in_value);
+        let is_closed = match self.text[skip_padding(end)..] {
+            [b'\\', next, ..] | [next, ..] => next == quote,
+            [] => false,
+        };
+        is_closed.then_some(start..end)
+    }
+
+    /// Finds the quote after a literal's prefix, or after a call that only changes its type. A
+    /// formatter may have moved it to the next line.
     fn opening_quote(&self, start: usize) -> Option<usize> {
         #[rustfmt::skip]
         const OPENERS: &[&str] = &[
             "", "\\", "b", "r", "u", "f", "L", "@", "r#", "*b", "(", "[]byte(", "Some(",
             "String::from(", "Buffer.from(", "SecretStr(", "aws.String(",
         ];
+        let start = skip_gap(self.text, start);
         OPENERS.iter().find_map(|opener| {
-            let quote = start + opener.len();
-            let opens = is_quote(*self.text.get(quote)?);
-            (opens && self.text[start..].starts_with(opener.as_bytes())).then_some(quote)
+            if !self.text[start..].starts_with(opener.as_bytes()) {
+                return None;
+            }
+            let mut quote = start + opener.len();
+            if opener.ends_with('(') {
+                quote = skip_gap(self.text, quote);
+                quote += usize::from(matches!(self.text.get(quote), Some(b'b' | b'r')));
+            }
+            is_quote(*self.text.get(quote)?).then_some(quote)
         })
     }
 

@@ -1,6 +1,7 @@
 //! Finds credentials that are written in a file. `docs/secrets.md` is the manual.
 
 mod assignments;
+mod logins;
 mod names;
 mod placeholders;
 mod prefilter;
@@ -11,6 +12,7 @@ mod text;
 mod tokens;
 mod urls;
 mod values;
+mod wrapping;
 
 use std::ops::Range;
 
@@ -34,7 +36,10 @@ pub fn scan(file: &ChangedFile, text: &str) -> Vec<Finding> {
     let mut secrets = private_keys::find(text);
     add_uncovered(&mut secrets, tokens::find(text.as_bytes()));
     add_uncovered(&mut secrets, urls::find(text));
-    if file.origin == Origin::Authored {
+    if file.origin != Origin::Lockfile {
+        add_uncovered(&mut secrets, logins::in_curl_commands(text));
+        add_uncovered(&mut secrets, logins::in_netrc(&file.path, text));
+        add_uncovered(&mut secrets, logins::in_pairs(text));
         add_uncovered(&mut secrets, assignments::find(file, text));
     }
     if secrets.is_empty() {
@@ -44,7 +49,11 @@ pub fn scan(file: &ChangedFile, text: &str) -> Vec<Finding> {
     let may_be_made_up = file.kind == FileKind::Prose || paths::is_test(&file.path);
     let guess = if may_be_made_up { Severity::Recommended } else { Severity::MustFix };
     let lines = Lines::new(text);
-    secrets.into_iter().map(|secret| secret.into_finding(&lines, guess)).collect()
+    let finding = |secret: Secret| {
+        let is_weak = matches!(secret.kind, Kind::Assigned) && file.origin != Origin::Authored;
+        secret.into_finding(&lines, if is_weak { Severity::Recommended } else { guess })
+    };
+    secrets.into_iter().map(finding).collect()
 }
 
 struct Secret {

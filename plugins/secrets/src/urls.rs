@@ -38,7 +38,7 @@ fn starts_with_port(password: &str) -> bool {
     rest.len() < password.len() && rest.starts_with(['?', '#', ',', ';', ')'])
 }
 
-fn is_password(user: &str, password: &str, host: &str) -> bool {
+pub fn is_password(user: &str, password: &str, host: &str) -> bool {
     let bytes = password.as_bytes();
     let plain = unescape(password);
     let is_pattern = password.contains(".*") || password.contains(".+") || password.contains("[^");

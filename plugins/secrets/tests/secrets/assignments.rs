@@ -75,8 +75,57 @@ fn severity_follows_the_file() {
     assert_eq!(severities("src/a.py", &text), [Severity::MustFix]);
     assert_eq!(severities("tests/a.py", &text), [Severity::Recommended]);
     assert_eq!(severities("README.md", &text), [Severity::Recommended]);
-    let generated = ChangedFile { origin: Origin::Generated, ..file("a.py") };
-    assert_eq!(squad_secrets::scan(&generated, &text), []);
+    let of_origin = |origin, text: &str| -> Vec<_> {
+        let findings = squad_secrets::scan(&ChangedFile { origin, ..file("a.py") }, text);
+        findings.iter().map(|finding| finding.severity).collect()
+    };
+    for text in [text, Random(3).fill("aws_secret_access_key = '<a40>'")] {
+        assert_eq!(of_origin(Origin::Generated, &text), [Severity::Recommended]);
+        assert_eq!(of_origin(Origin::Vendored, &text), [Severity::Recommended]);
+        assert_eq!(of_origin(Origin::Lockfile, &text), []);
+    }
+}
+
+#[test]
+fn a_wrapped_value_is_found() {
+    let value = Random(7).fill("<a40>");
+    for (path, text) in [
+        ("a.ts", "const apiSecret =\n  \"§\";"),
+        ("a.ts", "const apiSecret: string =\n  \"§\";"),
+        ("a.ts", "clientSecret:\n '§',"),
+        ("a.ts", "process.env.JWT_SECRET ||\n  '§'"),
+        ("a.py", "API_KEY = (\n \"§\"\n)"),
+        ("a.py", "API_KEY = (  # noqa\n b\"§\"\n)"),
+        ("a.py", "API_KEY = \\\n '§'"),
+        ("a.py", "API_KEY = \"\"\"§\"\"\""),
+        ("a.py", "API_KEY = \"\"\"\n§\n\"\"\""),
+        ("a.py", "os.getenv(\n  'API_TOKEN',\n  '§',\n)"),
+        ("a.java", "source.setPassword(\n  \"§\");"),
+        ("a.yml", "db:\n  password: >-\n    §\n  user: a\n"),
+        ("a.yml", "- password: |\n    §"),
+        ("a.yml", "password:\n  §\n"),
+    ] {
+        for text in [text.to_owned(), text.replace('\n', "\r\n")] {
+            assert_eq!(secrets(path, &text.replace('§', &value)), [&value], "{text}");
+        }
+    }
+    let lines = Random(8).fill("<a40>\n  <a20>");
+    assert_eq!(secrets("a.yml", &format!("token: |\n  {lines}\nnext: 1\n")), [&lines]);
+}
+
+#[test]
+fn the_next_line_is_not_always_the_value() {
+    let value = Random(9).fill("<a40>");
+    for (path, text) in [
+        ("a.env", "PASSWORD=\n§\n"),
+        ("a.env", "PASSWORD=\n  BUILD=§\n"),
+        ("a.yml", "token:\n  §: 1\n"),
+        ("a.yml", "token:\n  \"§\": 1\n"),
+        ("a.yml", "token: >-\n  § is the commit\n"),
+        ("a.py", "token =\n\n'§'"),
+    ] {
+        assert_passes(path, &text.replace('§', &value));
+    }
 }
 
 #[test]

@@ -10,6 +10,17 @@ const PIECES: &[&str] = &[
     "token=a/",
     "token=a+b",
     "key",
+    "password: >-\n ",
+    "password:\n",
+    "token= # ",
+    "token=(",
+    "\"\"\"",
+    "curl ",
+    " -u ",
+    "curl -u a:",
+    "machine a.io password ",
+    "auth",
+    "auth=(a,\"",
     "Bearer ",
     "--token ",
     "://",
@@ -43,7 +54,12 @@ const PIECES: &[&str] = &[
 fn a_long_line_of_one_piece_takes_linear_time() {
     for piece in PIECES {
         let line = piece.repeat(200_000 / piece.len());
-        for text in [format!("secret={line}"), format!("a://b:{line}@acme.io"), line] {
+        for text in [
+            format!("secret={line}"),
+            format!("curl {line}"),
+            format!("a://b:{line}@acme.io"),
+            line,
+        ] {
             let start = Instant::now();
             scan("a.env", &text);
             // Quadratic work on this much text takes minutes.

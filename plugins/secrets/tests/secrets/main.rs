@@ -2,6 +2,7 @@
 
 mod assignments;
 mod hostile;
+mod logins;
 mod private_keys;
 mod support;
 mod tokens;
