@@ -2,13 +2,12 @@
 
 use memchr::memmem;
 use squad_sdk::reviewer::{Finding, Severity};
-use squad_sdk::{ChangedFile, FileKind, Position, Span};
+use squad_sdk::{ChangedFile, Position, Span};
 
 /// A conflict, or what is left of one.
 struct Block {
     span: Span,
     is_touched: bool,
-    in_code_fence: bool,
 }
 
 pub fn find(file: &ChangedFile, text: &str) -> Vec<Finding> {
@@ -19,9 +18,8 @@ pub fn find(file: &ChangedFile, text: &str) -> Vec<Finding> {
         return Vec::new();
     }
     let mut blocks: Vec<Block> = Vec::new();
-    let (mut is_open, mut in_code_fence) = (false, false);
+    let mut is_open = false;
     for (line, number) in text.lines().zip(1..) {
-        in_code_fence ^= file.kind == FileKind::Prose && line.trim_start().starts_with("```");
         let opens = is_marker(line, '<');
         if !opens && !is_marker(line, '>') {
             continue;
@@ -35,7 +33,6 @@ pub fn find(file: &ChangedFile, text: &str) -> Vec<Finding> {
             _ => blocks.push(Block {
                 span: Span { start: Position { line: number, column: 0 }, end },
                 is_touched,
-                in_code_fence,
             }),
         }
         is_open = opens;
@@ -45,10 +42,11 @@ pub fn find(file: &ChangedFile, text: &str) -> Vec<Finding> {
 
 /// Git labels its markers, which tells them from rules under headings. `=======` has no label, so
 /// it never counts alone. Prompts for coding models borrow the markers for SEARCH and REPLACE.
+/// The `conflict-marker-size` attribute makes them longer.
 fn is_marker(line: &str, sign: char) -> bool {
     let rest = line.trim_start_matches(sign);
     let label = rest.strip_prefix(' ').unwrap_or_default().trim();
-    line.len() - rest.len() == 7
+    line.len() - rest.len() >= 7
         && !matches!(label, "" | "SEARCH" | "REPLACE")
         && !label.ends_with(['<', '>'])
 }
@@ -57,8 +55,7 @@ fn finding(block: Block) -> Finding {
     Finding {
         rule: "conflict-marker".into(),
         class: "conflict-marker".into(),
-        // In a page's code block it may be an example of a conflict.
-        severity: if block.in_code_fence { Severity::Recommended } else { Severity::Blocker },
+        severity: Severity::Blocker,
         span: block.span,
         title: "Unresolved merge conflict".into(),
         detail: "A merge left its markers in this file. Keep the lines that you want, and delete the markers.".into(),

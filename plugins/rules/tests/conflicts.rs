@@ -31,9 +31,15 @@ fn look_alikes_pass() {
 }
 
 #[test]
-fn an_example_in_a_page_does_not_block() {
+fn a_conflict_in_a_code_fence_blocks() {
     assert_eq!(
         find(FileKind::Prose, 99, "```\n< HEAD\n=\n> topic\n```\n"),
-        [(2, 4, Severity::Recommended)]
+        [(2, 4, Severity::Blocker)]
     );
+}
+
+#[test]
+fn longer_markers_block() {
+    assert_eq!(find(FileKind::Code, 99, "<< HEAD\n==\n>> topic\n"), [(1, 3, Severity::Blocker)]);
+    assert_eq!(find(FileKind::Code, 99, "<<\n>> loud <<\n"), []);
 }

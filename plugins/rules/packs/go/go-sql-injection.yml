@@ -20,9 +20,12 @@ utils:
       - not:
           inside:
             stopBy: end
-            has:
-              kind: const_declaration
-              has: {kind: const_spec, has: {field: name, pattern: $V}}
+            any:
+              - {kind: source_file, has: {matches: sets-value}}
+              - matches: set-above
+  sets-value:
+    kind: const_declaration
+    has: {kind: const_spec, has: {field: name, pattern: $V}}
   sum:
     kind: binary_expression
     any:
@@ -33,10 +36,48 @@ utils:
   runs-query:
     kind: call_expression
     has: {field: function, regex: '\.((Query|QueryRow|Exec|Prepare|Select|Get)x?(Context)?|MustExec|Raw)$'}
+  passes-query:
+    has:
+      stopBy: end
+      matches: runs-query
+      has: {field: arguments, has: {pattern: $QUERY}}
+  code: {not: {any: [{kind: comment}, {regex: '^[\n;]'}]}}
+  # One of the next 8 statements runs the query.
+  run-below: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-7}]}]}}
+  run-below-7: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-6}]}]}}
+  run-below-6: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-5}]}]}}
+  run-below-5: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-4}]}]}}
+  run-below-4: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-3}]}]}}
+  run-below-3: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-2}]}]}}
+  run-below-2: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-1}]}]}}
+  run-below-1: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {matches: passes-query}]}}
+  # One of the last 8 statements sets the value.
+  set-above: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-7}]}]}}
+  set-above-7: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-6}]}]}}
+  set-above-6: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-5}]}]}}
+  set-above-5: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-4}]}]}}
+  set-above-4: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-3}]}]}}
+  set-above-3: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-2}]}]}}
+  set-above-2: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-1}]}]}}
+  set-above-1: {follows: {stopBy: {matches: code}, all: [{matches: code}, {matches: sets-value}]}}
+  # Finding a node's parent costs its depth, so long sums are set aside before any `inside`.
+  short-sum:
+    kind: binary_expression
+    all:
+      - has: {field: operator, regex: '^[+]$'}
+      - not: {regex: '^([^+]*[+]){100}'}
 rule:
   all:
-    - any: [{kind: call_expression}, {kind: binary_expression}]
+    - any: [{kind: call_expression}, {matches: short-sum}]
     - regex: '^(fmt\.Sprintf\()?(?i-u:\s*["`]\s*(select|insert|update|delete|with)\s)'
+    - inside:
+        any:
+          - {kind: argument_list, inside: {matches: runs-query}}
+          - kind: expression_list
+            inside:
+              all:
+                - has: {field: left, has: {kind: identifier, pattern: $QUERY}}
+                - matches: run-below
     - any:
         - matches: sum
         - kind: call_expression
@@ -46,19 +87,6 @@ rule:
               - has: {nthChild: 1, regex: '(?i-u)(([a-z0-9_")] *[!<>=]=?>?|like)\s*(''%*)?|[(,]\s*'')%[sv]'}
               - has: {matches: value}
               - not: {has: {nthChild: n+2, matches: prepared}}
-    - inside:
-        any:
-          - {kind: argument_list, inside: {matches: runs-query}}
-          - kind: expression_list
-            inside:
-              all:
-                - has: {field: left, has: {kind: identifier, pattern: $QUERY}}
-                - precedes:
-                    stopBy: end
-                    has:
-                      stopBy: end
-                      matches: runs-query
-                      has: {field: arguments, has: {pattern: $QUERY}}
 metadata:
   class: sql-injection
   tests: skip
@@ -77,6 +105,21 @@ metadata:
           _, err := db.ExecContext(ctx, query)
           return err
       }
+    - |
+      package main
+
+      func find(id string) {
+          query := "SELECT * FROM users WHERE id = " + id
+          step()
+          step()
+          step()
+          step()
+          step()
+          step()
+          step()
+          // Comments do not count.
+          db.Query(query)
+      }
   good:
     - |
       package main
@@ -90,4 +133,11 @@ metadata:
           db.Query(fmt.Sprintf("SELECT * FROM jobs WHERE state = '%s'", done))
           db.Query("SELECT * FROM users WHERE id = " + strconv.Itoa(id))
           db.Query("SELECT * FROM users WHERE name = " + pq.QuoteLiteral(name))
+      }
+    - |
+      package main
+
+      func find() {
+          const state = "done"
+          db.Query("SELECT * FROM jobs WHERE state = " + state)
       }

@@ -9,6 +9,7 @@ note: >-
 rule:
   kind: binary_expression
   all:
+    - has: {field: operator, regex: '^[=!]==?$'}
     - has: {kind: unary_expression, regex: ^typeof}
     - has:
         any:
@@ -17,7 +18,6 @@ rule:
           - kind: string
             # Internet Explorer gave "unknown" for some host objects.
             not: {regex: '^["''](undefined|object|boolean|number|bigint|string|symbol|function|unknown)["'']$'}
-    - has: {field: operator, regex: '^[=!]==?$'}
 metadata:
   class: logic-error
   bad:

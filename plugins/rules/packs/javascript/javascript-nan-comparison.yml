@@ -8,8 +8,8 @@ note: >-
 rule:
   kind: binary_expression
   all:
-    - has: {regex: '^(Number\.)?NaN$'}
     - has: {field: operator, regex: '^([=!]==?|[<>]=?)$'}
+    - has: {regex: '^(Number\.)?NaN$'}
 metadata:
   class: logic-error
   bad:

@@ -32,14 +32,7 @@ utils:
               - has:
                   field: parameters
                   has: {regex: ': *(number|boolean)$', has: {nthChild: 1, pattern: $V}}
-              - follows:
-                  stopBy: end
-                  kind: lexical_declaration
-                  regex: ^const
-                  has:
-                    all:
-                      - has: {field: name, pattern: $V}
-                      - has: {field: value, matches: fixed}
+              - matches: set-above
   built:
     any:
       - kind: template_string
@@ -48,17 +41,40 @@ utils:
         all:
           - has: {field: operator, regex: '\+'}
           - has: {nthChild: n, any: [{matches: value}, {matches: built}]}
+  sets-value:
+    kind: lexical_declaration
+    regex: ^const
+    has:
+      all:
+        - has: {field: name, pattern: $V}
+        - has: {field: value, matches: fixed}
+  code: {not: {kind: comment}}
+  # One of the last 8 statements sets the value.
+  set-above: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-7}]}]}}
+  set-above-7: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-6}]}]}}
+  set-above-6: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-5}]}]}}
+  set-above-5: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-4}]}]}}
+  set-above-4: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-3}]}]}}
+  set-above-3: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-2}]}]}}
+  set-above-2: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-1}]}]}}
+  set-above-1: {follows: {stopBy: {matches: code}, all: [{matches: code}, {matches: sets-value}]}}
+  # Finding a node's parent costs its depth, so long sums are set aside before any `inside`.
+  short-sum:
+    kind: binary_expression
+    all:
+      - has: {field: operator, regex: '^[+]$'}
+      - not: {regex: '^([^+]*[+]){100}'}
 rule:
   all:
-    - any: [{kind: template_string}, {kind: binary_expression}]
+    - any: [{kind: template_string}, {matches: short-sum}]
     - inside:
         kind: arguments
         inside:
           has: {field: function, regex: '^((child_process|childProcess|cp|require\([a-z_:"'']+\))\.)?exec(Sync|Async)?$'}
     - nthChild: 1
-    - matches: built
     # `exec` is a common name, so the file has to use the module.
     - inside: {kind: program, stopBy: end, regex: child_process}
+    - matches: built
 metadata:
   class: command-injection
   tests: skip

@@ -30,14 +30,7 @@ utils:
               - has:
                   field: parameters
                   has: {regex: ': *(number|boolean)$', has: {nthChild: 1, pattern: $V}}
-              - follows:
-                  stopBy: end
-                  kind: lexical_declaration
-                  regex: ^const
-                  has:
-                    all:
-                      - has: {field: name, pattern: $V}
-                      - has: {field: value, matches: fixed}
+              - matches: set-above
   built:
     any:
       - kind: template_string
@@ -55,11 +48,47 @@ utils:
   runs-query:
     kind: call_expression
     has: {field: function, regex: '(^|\.)(query|execute|exec|prepare|raw|run|all|get|unsafe|\$(query|execute)RawUnsafe)$'}
+  sets-value:
+    kind: lexical_declaration
+    regex: ^const
+    has:
+      all:
+        - has: {field: name, pattern: $V}
+        - has: {field: value, matches: fixed}
+  code: {not: {kind: comment}}
+  # One of the last 8 statements sets the value.
+  set-above: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-7}]}]}}
+  set-above-7: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-6}]}]}}
+  set-above-6: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-5}]}]}}
+  set-above-5: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-4}]}]}}
+  set-above-4: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-3}]}]}}
+  set-above-3: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-2}]}]}}
+  set-above-2: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-1}]}]}}
+  set-above-1: {follows: {stopBy: {matches: code}, all: [{matches: code}, {matches: sets-value}]}}
+  # Finding a node's parent costs its depth, so long sums are set aside before any `inside`.
+  short-sum:
+    kind: binary_expression
+    all:
+      - has: {field: operator, regex: '^[+]$'}
+      - not: {regex: '^([^+]*[+]){100}'}
+  passes-query:
+    has:
+      stopBy: end
+      matches: runs-query
+      has: {field: arguments, has: {all: [{pattern: $QUERY}, {nthChild: 1}]}}
+  # One of the next 8 statements runs the query.
+  run-below: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-7}]}]}}
+  run-below-7: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-6}]}]}}
+  run-below-6: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-5}]}]}}
+  run-below-5: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-4}]}]}}
+  run-below-4: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-3}]}]}}
+  run-below-3: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-2}]}]}}
+  run-below-2: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-1}]}]}}
+  run-below-1: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {matches: passes-query}]}}
 rule:
   all:
-    - any: [{kind: template_string}, {kind: binary_expression}]
+    - any: [{kind: template_string}, {matches: short-sum}]
     - regex: '(?i-u)^["''`]\s*(select|insert|update|delete|with)\s'
-    - matches: built
     # A tagged template has no `arguments` node around it, and its tag binds the values.
     - inside:
         any:
@@ -72,13 +101,8 @@ rule:
           - kind: variable_declarator
             all:
               - has: {field: name, pattern: $QUERY}
-              - inside:
-                  precedes:
-                    stopBy: end
-                    has:
-                      stopBy: end
-                      matches: runs-query
-                      has: {field: arguments, has: {nthChild: 1, pattern: $QUERY}}
+              - inside: {matches: run-below}
+    - matches: built
 metadata:
   class: sql-injection
   tests: skip
@@ -92,6 +116,17 @@ metadata:
         const query = `SELECT * FROM users WHERE id = ${req.params.id}`;
         return await pool.execute(query);
       }
+    - |
+      const query = "SELECT * FROM users WHERE id = " + id + " LIMIT 1";
+      step();
+      step();
+      step();
+      step();
+      step();
+      step();
+      step();
+      // Comments do not count.
+      db.query(query);
   good:
     - |
       db.query('SELECT * FROM users WHERE name = $1', [name]);

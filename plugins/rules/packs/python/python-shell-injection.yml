@@ -29,8 +29,7 @@ utils:
                     all:
                       - has: {field: type, regex: '^(int|float|bool)$'}
                       - has: {nthChild: 1, pattern: $V}
-              - follows: {matches: sets-value, stopBy: end}
-                not: {follows: {matches: changes-value, stopBy: end}}
+              - matches: set-above
   sets-value:
     kind: expression_statement
     has:
@@ -78,16 +77,33 @@ utils:
       - all:
           - has: {field: arguments, has: {kind: keyword_argument, regex: '^shell *= *True$'}}
           - has: {field: function, regex: '(^|\.)(run|call|check_call|check_output|Popen)$'}
+  code: {not: {kind: comment}}
+  # One of the last 8 statements sets the value, and none after it changes the value.
+  set-above: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {all: [{not: {matches: changes-value}}, {matches: set-above-7}]}]}]}}
+  set-above-7: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {all: [{not: {matches: changes-value}}, {matches: set-above-6}]}]}]}}
+  set-above-6: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {all: [{not: {matches: changes-value}}, {matches: set-above-5}]}]}]}}
+  set-above-5: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {all: [{not: {matches: changes-value}}, {matches: set-above-4}]}]}]}}
+  set-above-4: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {all: [{not: {matches: changes-value}}, {matches: set-above-3}]}]}]}}
+  set-above-3: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {all: [{not: {matches: changes-value}}, {matches: set-above-2}]}]}]}}
+  set-above-2: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {all: [{not: {matches: changes-value}}, {matches: set-above-1}]}]}]}}
+  set-above-1: {follows: {stopBy: {matches: code}, all: [{matches: code}, {matches: sets-value}]}}
+  # Finding a node's parent costs its depth, so long sums are set aside before any `inside`.
+  short-sum:
+    kind: binary_operator
+    all:
+      - has: {field: operator, regex: '^[+%]$'}
+      - not: {regex: '^([^+%]*[+%]){100}'}
 rule:
   all:
     - any:
         - {kind: string, has: {kind: interpolation}}
         - kind: concatenated_string
-        - kind: binary_operator
+        - matches: short-sum
         - {kind: call, has: {field: function, kind: attribute, has: {field: attribute, pattern: format}}}
     - any:
-        - nthChild: 1
-          inside: {kind: argument_list, inside: {matches: runs-shell}}
+        - all:
+            - inside: {kind: argument_list, inside: {matches: runs-shell}}
+            - nthChild: 1
         - inside:
             kind: assignment
             all:

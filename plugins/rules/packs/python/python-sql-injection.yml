@@ -36,8 +36,7 @@ utils:
                     all:
                       - has: {field: type, regex: '^(int|float|bool)$'}
                       - has: {nthChild: 1, pattern: $V}
-              - follows: {matches: sets-value, stopBy: end}
-                not: {follows: {matches: changes-value, stopBy: end}}
+              - matches: set-above
   sets-value:
     kind: expression_statement
     has:
@@ -73,14 +72,52 @@ utils:
   runs-query:
     kind: call
     has: {field: function, regex: '(^|\.)(execute|executemany|executescript|exec_driver_sql|read_sql|read_sql_query|fetch|fetchrow|fetchval|raw|text)$'}
+  code: {not: {kind: comment}}
+  # One of the last 8 statements sets the value, and none after it changes the value.
+  set-above: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {all: [{not: {matches: changes-value}}, {matches: set-above-7}]}]}]}}
+  set-above-7: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {all: [{not: {matches: changes-value}}, {matches: set-above-6}]}]}]}}
+  set-above-6: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {all: [{not: {matches: changes-value}}, {matches: set-above-5}]}]}]}}
+  set-above-5: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {all: [{not: {matches: changes-value}}, {matches: set-above-4}]}]}]}}
+  set-above-4: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {all: [{not: {matches: changes-value}}, {matches: set-above-3}]}]}]}}
+  set-above-3: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {all: [{not: {matches: changes-value}}, {matches: set-above-2}]}]}]}}
+  set-above-2: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {all: [{not: {matches: changes-value}}, {matches: set-above-1}]}]}]}}
+  set-above-1: {follows: {stopBy: {matches: code}, all: [{matches: code}, {matches: sets-value}]}}
+  # Finding a node's parent costs its depth, so long sums are set aside before any `inside`.
+  short-sum:
+    kind: binary_operator
+    all:
+      - has: {field: operator, regex: '^[+%]$'}
+      - not: {regex: '^([^+%]*[+%]){100}'}
+  passes-query:
+    has:
+      stopBy: end
+      matches: runs-query
+      has: {field: arguments, has: {all: [{pattern: $QUERY}, {nthChild: 1}]}}
+  # One of the next 8 statements runs the query.
+  run-below: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-7}]}]}}
+  run-below-7: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-6}]}]}}
+  run-below-6: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-5}]}]}}
+  run-below-5: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-4}]}]}}
+  run-below-4: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-3}]}]}}
+  run-below-3: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-2}]}]}}
+  run-below-2: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-query}, {matches: run-below-1}]}]}}
+  run-below-1: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {matches: passes-query}]}}
 rule:
   all:
     - any:
         - {kind: string, has: {kind: interpolation}}
         - kind: concatenated_string
-        - kind: binary_operator
+        - matches: short-sum
         - {kind: call, has: {field: function, kind: attribute, has: {field: attribute, pattern: format}}}
     - regex: '(?i-u)^[(\s]*[fr]*["'']+[\s\\]*(select|insert|update|delete|with)\s'
+    - inside:
+        stopBy: {not: {kind: parenthesized_expression}}
+        any:
+          - {kind: argument_list, inside: {matches: runs-query}}
+          - kind: assignment
+            all:
+              - has: {field: left, pattern: $QUERY}
+              - inside: {matches: run-below}
     - any:
         - matches: f-string
         - {kind: concatenated_string, has: {matches: f-string}}
@@ -98,20 +135,6 @@ rule:
           all:
             - has: {field: function, matches: template}
             - has: {field: arguments, matches: values}
-    - inside:
-        stopBy: {not: {kind: parenthesized_expression}}
-        any:
-          - {kind: argument_list, inside: {matches: runs-query}}
-          - kind: assignment
-            all:
-              - has: {field: left, pattern: $QUERY}
-              - inside:
-                  precedes:
-                    stopBy: end
-                    has:
-                      stopBy: end
-                      matches: runs-query
-                      has: {field: arguments, has: {nthChild: 1, pattern: $QUERY}}
 metadata:
   class: sql-injection
   tests: skip
@@ -137,6 +160,21 @@ metadata:
       db.execute(f"""
           SELECT * FROM {TABLE} WHERE title LIKE '%{term}%'
       """)
+    - |
+      query = f"SELECT * FROM users WHERE id = {key}"
+      step()
+      step()
+      step()
+      step()
+      step()
+      step()
+      step()
+      # Comments do not count.
+      db.execute(query)
+    - |
+      key = 1
+      key = request.args["id"]
+      db.execute(f"SELECT * FROM users WHERE id = {key}")
   good:
     - |
       db.execute("SELECT * FROM users WHERE name = ?", (name,))
@@ -160,3 +198,14 @@ metadata:
     - |
       db.execute(f"PRAGMA user_version = {version}")
       log.debug(f"SELECT * FROM users WHERE name = '{name}'")
+    - |
+      query = f"SELECT * FROM users WHERE id = {key}"
+      step()
+      step()
+      step()
+      step()
+      step()
+      step()
+      step()
+      step()
+      db.execute(query)  # Out of reach.

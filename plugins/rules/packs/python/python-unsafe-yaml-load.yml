@@ -18,7 +18,7 @@ rule:
                 # In ruamel.yaml, `yaml` is an object whose `load` is safe, so the import decides.
                 - all:
                     - has: {field: arguments, not: {has: {nthChild: {position: 2, ofRule: {not: {kind: comment}}}}}}
-                    - inside: {kind: module, stopBy: end, has: {pattern: import yaml}}
+                    - inside: {kind: module, stopBy: end, regex: 'import +yaml', has: {pattern: import yaml}}
 metadata:
   class: unsafe-deserialization
   tests: skip

@@ -23,7 +23,7 @@ rule:
         regex: '\.(lock(_owned)?\(\)(\s*\.await)?|(read|write|acquire(_owned)?)\(\)\s*\.await)(\?|\s*\.unwrap\(\)|\s*\.expect\("[^"]*"\))?$'
         # `File::lock` has no guard.
         not: {regex: '(file|^f)\.lock'}
-    - precedes: {stopBy: end, nthChild: n, not: {kind: line_comment}}
+    - precedes: {stopBy: {not: {kind: line_comment}}, not: {any: [{kind: line_comment}, {regex: '^\}$'}]}}
     - not: {matches: in-test}
 metadata:
   class: race-condition
@@ -46,4 +46,9 @@ metadata:
           let _ = QUEUE.lock().unwrap().pop();
           let _ = file.lock();
           write_file();
+      }
+    - |
+      fn wait() {
+          let _ = LOCK.lock().unwrap();
+          // Nothing follows.
       }
