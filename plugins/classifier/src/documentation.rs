@@ -12,9 +12,9 @@ const AGENT_FILES: &str = "AGENTS.md AGENT.md AGENTS.override.md CLAUDE.md CLAUD
 const AGENT_ENDINGS: [&str; 5] =
     [".prompt.md", ".instructions.md", ".agent.md", ".chatmode.md", ".mdc"];
 const AGENT_FOLDERS: &str = ".agents .claude .clinerules .codex .cursor .gemini .review-squad .squad \
-    .windsurf agents chatmodes instructions prompts skills";
+    .windsurf agents chatmodes instructions skills";
 /// A `.txt` file with one of these words in its path is read by a program.
-const PROGRAM_INPUT_WORDS: &str = "conanfile constraints fixtures prompt requirements robots runtime \
+const PROGRAM_INPUT_WORDS: &str = "conanfile constraints fixtures requirements robots runtime \
     templates test testdata tests version";
 
 pub fn is_documentation(file: &ChangedFile) -> bool {
@@ -39,7 +39,9 @@ fn instructs_agents(path: &str) -> bool {
     let mut outside_documentation =
         folders(path).take_while(|folder| !lists(DOCUMENTATION_FOLDERS, folder));
     let in_documentation = folders(path).any(|folder| lists(DOCUMENTATION_FOLDERS, folder));
-    AGENT_FILES.split(' ').any(|listed| listed == name)
+    let is_prompt = words(path).iter().any(|word| lists("prompt prompts", word));
+    is_prompt
+        || AGENT_FILES.split(' ').any(|listed| listed == name)
         || !in_documentation && lists(AGENT_FILES, name)
         || AGENT_ENDINGS.iter().any(|ending| name.ends_with(ending))
         || outside_documentation.any(|folder| lists(AGENT_FOLDERS, folder))

@@ -9,12 +9,15 @@ use crate::{lists, names};
 const SECURITY_WORDS: &str = "auth authn authz authentication authorization oauth login session \
     password passport crypto jwt rbac permission cors csp cookie";
 const COMMIT_WORDS: &str = "security cve cves vulnerability vulnerabilities vuln vulns rbac";
-const SCHEMA_EXTENSIONS: &str = "sql psql pgsql ddl cql prisma dbml edmx";
+const SCHEMA_EXTENSIONS: &str =
+    "sql psql pgsql ddl cql prisma dbml edmx xsd proto avsc avdl thrift";
+/// A page may show a schema or a list of migrations, but is neither.
+const PAGE_EXTENSIONS: &str =
+    "html htm xhtml vue svelte astro ejs erb haml hbs j2 jinja jinja2 njk pug twig cshtml razor";
 /// Django, Rails, Laravel, Flyway, EF Core, Diesel, sqlx, Prisma, Knex and golang-migrate.
-const MIGRATION_FOLDERS: &str =
-    "migrations migration migrate post_migrate db_migrations liquibase flyway";
+const MIGRATION_FOLDERS: &str = "migrations migration migrate post_migrate liquibase flyway";
 /// Alembic and Liquibase.
-const MIGRATION_PATHS: [&str; 3] = ["alembic/versions/", "db/changelog/", "db/schema/"];
+const MIGRATION_PATHS: [&str; 2] = ["alembic/versions/", "db/changelog/"];
 
 /// The name under which the file is a migration, schema or SQL file.
 pub fn schema_path(file: &ChangedFile) -> Option<&str> {
@@ -24,16 +27,21 @@ pub fn schema_path(file: &ChangedFile) -> Option<&str> {
         let is_structured =
             matches!(file.kind, FileKind::Code | FileKind::Config) || extension == "json";
         let is_migration = || {
-            folders(path)
-                .any(|folder| lists(MIGRATION_FOLDERS, folder.rsplit('.').next().unwrap_or(folder)))
-                || MIGRATION_PATHS.iter().any(|folders| path.contains(folders))
+            folders(path).any(|folder| {
+                lists(MIGRATION_FOLDERS, folder.rsplit('.').next().unwrap_or(folder))
+                    || words(folder).last().is_some_and(|last| last == "migrations")
+            }) || MIGRATION_PATHS.iter().any(|folders| path.contains(folders))
                 || file_name(path).starts_with("db.changelog")
                 || stem.ends_with("ModelSnapshot")
         };
         let is_schema = || {
             stem.rsplit(['.', '_', '-']).next().is_some_and(|last| lists("schema schemas", last))
+                || folders(path).any(|folder| lists("schema schemas", folder))
         };
-        lists(SCHEMA_EXTENSIONS, &extension) || is_structured && (is_migration() || is_schema())
+        lists(SCHEMA_EXTENSIONS, &extension)
+            || is_structured
+                && !lists(PAGE_EXTENSIONS, &extension)
+                && (is_migration() || is_schema())
     })
 }
 

@@ -36,8 +36,51 @@ pub fn is_bump(Candidate { file, edits }: &Candidate) -> bool {
     let mut pairs = edits.removed.lines().zip(edits.added.lines());
     edits.removed.lines().count() == edits.added.lines().count()
         && pairs.all(|(old, new)| {
-            without_versions(old) == without_versions(new) && (is_manifest || names_a_version(new))
+            without_versions(old) == without_versions(new)
+                && !is_command(new, &extension)
+                && (names_a_version(new) || is_manifest && changes_only_versions(old, new))
         })
+}
+
+/// Whether the line's numbers are a program's arguments, as in the `scripts` of a `package.json`.
+fn is_command(line: &str, extension: &str) -> bool {
+    if extension == "json" {
+        // A range may have spaces too, but no word of it starts with a letter.
+        let value = line.split_once("\":").map_or(line, |(_, value)| value).trim();
+        let is_word = |word: &str| word.starts_with(char::is_alphabetic) && !is_version(word);
+        return value.contains(' ') && value.split([' ', '"']).any(is_word);
+    }
+    let is_option = |word: &str| {
+        word.strip_prefix("--").is_some_and(|name| {
+            name.starts_with(char::is_alphabetic)
+                && !words(name).iter().any(|word| lists("hash platform version", word))
+        })
+    };
+    line.split([' ', '"', '\'']).any(is_option)
+}
+
+/// Manifests hold settings too, such as `line-length = 88`. A number without a dot is a version
+/// only after a range's operator, as a whole line, or as a string of one or two digits.
+fn changes_only_versions(old: &str, new: &str) -> bool {
+    let mut end = 0;
+    new.split_inclusive(ends_token).zip(old.split_inclusive(ends_token)).all(
+        |(piece, old_piece)| {
+            let before = &new[..end];
+            end += piece.len();
+            let token = piece.trim_end_matches(ends_token);
+            let operator = before.trim_end();
+            !is_version(token)
+                || token == old_piece.trim_end_matches(ends_token)
+                || token.contains('.')
+                || token.starts_with('v')
+                || is_hash(token)
+                || token == new.trim()
+                || ["^", "~", "@", "==", ">=", "<=", "~=", "~>", "<"]
+                    .iter()
+                    .any(|o| operator.ends_with(o))
+                || token.len() <= 2 && before.ends_with(['"', '\''])
+        },
+    )
 }
 
 fn states_a_version(line: &str) -> bool {
@@ -50,15 +93,22 @@ fn states_a_version(line: &str) -> bool {
 
 /// The line's words and punctuation, less `1.2.3`, `v2.0.0-rc.1`, commit ids and the like.
 fn without_versions(line: &str) -> String {
-    let ends_token = |c: char| !c.is_ascii_alphanumeric() && !matches!(c, '.' | '-' | '+' | '_');
-    let is_version = |token: &str| {
-        let is_hash = token.len() >= 40 && token.bytes().all(|byte| byte.is_ascii_hexdigit());
-        is_hash
-            || token.strip_prefix('v').unwrap_or(token).starts_with(|c: char| c.is_ascii_digit())
-    };
     let pieces = line.split_inclusive(ends_token).flat_map(|piece| {
         let (token, separator) = piece.split_at(piece.trim_end_matches(ends_token).len());
         [if is_version(token) { "" } else { token }, separator.trim_matches(['^', '~'])]
     });
     pieces.collect()
+}
+
+fn ends_token(c: char) -> bool {
+    !c.is_ascii_alphanumeric() && !matches!(c, '.' | '-' | '+' | '_')
+}
+
+fn is_version(token: &str) -> bool {
+    is_hash(token)
+        || token.strip_prefix('v').unwrap_or(token).starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn is_hash(token: &str) -> bool {
+    token.len() >= 40 && token.bytes().all(|byte| byte.is_ascii_hexdigit())
 }

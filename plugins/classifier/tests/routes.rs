@@ -9,7 +9,7 @@ fn file(path: &str, lines: u32) -> Candidate {
         "md" | "txt" | "rst" | "LICENSE" => FileKind::Prose,
         "toml" | "yml" | "xml" | "mod" | "csproj" => FileKind::Config,
         "json" | "css" | "scss" => FileKind::Data,
-        "png" => FileKind::Other,
+        "png" | "xsd" | "avsc" => FileKind::Other,
         _ => FileKind::Code,
     };
     Candidate { file: ChangedFile::added(path, kind, lines), edits: None }
@@ -31,8 +31,11 @@ fn migrations_and_schemas_are_deep() {
         1,
         "report.SQL shop/migrations/0002_note.py db/migrate/2027_add.rb db/schema.rb prisma/schema.prisma \
         alembic/versions/ab12.py database/migrations/create.php src/Shop.Migrations/Init.cs Data/ShopModelSnapshot.cs \
-        src/main/resources/db/changelog/1.xml user.schema.ts migration/src/m2027_init.rs",
+        src/main/resources/db/changelog/1.xml user.schema.ts migration/src/m2027_init.rs \
+        db/knex_migrations/1.js DataMigrations/a.cs src/schemas/user.py db/schema/a.rb a.xsd a.proto a.avsc",
     );
+    assert_rule("frontend", 1, "templates/schema.html templates/migrations/list.html");
+    assert_rule("small", 1, "migrations_ui/list.js");
     assert_rule("documentation", 1, "docs/migration/v2.md docs/schema.md");
 }
 
@@ -80,7 +83,8 @@ fn only_short_documentation_is_skipped() {
         "small",
         1,
         "requirements.txt docs/requirements-dev.txt requirements/base.txt CMakeLists.txt docs/conf.py \
-        AGENTS.md docs/CLAUDE.md web/claude.md agents/jared-review.md .claude/commands/a.md .github/copilot-instructions.md",
+        AGENTS.md docs/CLAUDE.md web/claude.md agents/jared-review.md .claude/commands/a.md .github/copilot-instructions.md \
+        PROMPT.md system_prompt.md docs/prompts/reviewer.md docs/SystemPrompt.txt",
     );
 }
 
@@ -125,6 +129,19 @@ fn lockfiles_with_version_bumps_are_thin() {
     assert!(is_bump("ci.yml", "- uses: actions/checkout@v4", "- uses: actions/checkout@v5"));
     assert!(!is_bump("package.json", r#""react": "18.2.0","#, r#""raect": "18.2.0","#));
     assert!(!is_bump("package.json", "\"a\": \"1\"\n", "\"a\": \"2\"\n\"b\": \"1\"\n"));
+    assert!(is_bump("package.json", r#""a": ">=1 <3 || 4.x","#, r#""a": ">=2 <4 || 5.x","#));
+    assert!(is_bump("package.json", r#""a": "npm:b@1","#, r#""a": "npm:b@2","#));
+    assert!(is_bump("Cargo.toml", r#"memchr = "1""#, r#"memchr = "2""#));
+    assert!(is_bump(".nvmrc", "20", "22"));
+    for (path, old, new) in [
+        ("package.json", r#""dev": "vite --port 3000","#, r#""dev": "vite --port 8080","#),
+        ("package.json", r#""dev": "serve -l 127.0.0.1","#, r#""dev": "serve -l 0.0.0.0","#),
+        ("package.json", r#""port": 3000,"#, r#""port": 8080,"#),
+        ("pyproject.toml", "line-length = 88", "line-length = 100"),
+        ("pyproject.toml", "addopts = '--timeout 1.5'", "addopts = '--timeout 2.5'"),
+    ] {
+        assert!(!is_bump(path, old, new), "{new}");
+    }
     assert!(!is_bump("client.py", "timeout = 1.5", "timeout = 2.5"));
     assert!(!is_bump("client.py", "if version > 1.5:", "if version > 2.5:"));
 }
