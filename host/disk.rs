@@ -39,9 +39,7 @@ pub fn read(root: &Path, relative: &Path, limit: usize) -> io::Result<Option<Vec
         Found::File(file) => read_limited(file, limit).map(Some),
         Found::Missing => Ok(None),
         Found::Folder => Err(io::Error::other("it is a folder")),
-        Found::Symlink => {
-            Err(io::Error::other("it is behind a symbolic link, which is never followed"))
-        }
+        Found::Symlink => Err(behind_link()),
     }
 }
 
@@ -92,4 +90,24 @@ pub fn report_name(relative: &Path) -> String {
         }
     }
     name
+}
+
+/// The names in the folder `root/relative`, sorted. A missing folder has none.
+pub fn list(root: &Path, relative: &Path) -> io::Result<Vec<String>> {
+    match find(root, relative)? {
+        Found::Folder => {}
+        Found::Missing | Found::File(_) => return Ok(Vec::new()),
+        Found::Symlink => return Err(behind_link()),
+    }
+    let names = root
+        .join(relative)
+        .read_dir()?
+        .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
+    let mut names = names.collect::<io::Result<Vec<_>>>()?;
+    names.sort();
+    Ok(names)
+}
+
+pub fn behind_link() -> io::Error {
+    io::Error::other("it is behind a symbolic link, which is never followed")
 }

@@ -1,11 +1,13 @@
 //! The review engine and its front ends. `docs/architecture.md` is the map.
 
+pub mod agents;
 pub mod change;
 pub mod cli;
 mod digest;
 mod disk;
 pub mod finding;
 pub mod git;
+pub mod models;
 pub mod output;
 mod parallel;
 pub mod review;

@@ -11,7 +11,15 @@ const STACK_BYTES: usize = 64 << 20;
 
 /// Applies `job` to each item on all cores. Results keep the order of the items.
 pub fn map<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let cores = thread::available_parallelism().map_or(1, usize::from);
+    map_on(thread::available_parallelism().map_or(1, usize::from), items, job)
+}
+
+/// The same on that many threads. Items are started in order.
+pub fn map_on<T: Sync, R: Send>(
+    threads: usize,
+    items: &[T],
+    job: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let work = || {
         let claim = || {
@@ -22,7 +30,7 @@ pub fn map<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync) -> Vec<R
     };
     let mut results: Vec<_> = thread::scope(|scope| {
         let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let workers: Vec<_> = (0..cores.min(items.len())).flat_map(spawn).collect();
+        let workers: Vec<_> = (0..threads.min(items.len())).flat_map(spawn).collect();
         if workers.is_empty() { work() } else { workers.into_iter().flat_map(finish).collect() }
     });
     results.sort_unstable_by_key(|(index, _)| *index);

@@ -10,3 +10,10 @@ pub fn some_of(items: &[impl AsRef<str>], most: usize) -> String {
     let shown = items.iter().take(most).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
     if items.len() > most { format!("{shown} and {} more", items.len() - most) } else { shown }
 }
+
+/// `$1.25`, or `$0.0031` for a sum that would round to nothing.
+pub fn usd(amount: f64) -> String {
+    let decimals =
+        if amount > 0.0 && amount < 0.1 { (1.0 - amount.log10().floor()) as usize } else { 2 };
+    format!("${amount:.decimals$}")
+}

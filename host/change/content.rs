@@ -50,7 +50,13 @@ impl Content {
     }
 }
 
+/// A stray NUL in a script, or in what is otherwise clean text, does not count.
 fn looks_binary(start: &str) -> bool {
-    let is_script = start.starts_with("#!");
-    start.contains('\0') && !is_script
+    let nuls = start.matches('\0').count();
+    let is_odd = |c: char| {
+        c == char::REPLACEMENT_CHARACTER || c.is_control() && c != '\0' && !c.is_whitespace()
+    };
+    nuls > 0
+        && !start.starts_with("#!")
+        && (nuls * 20 > start.len() || !start.contains('\n') || start.contains(is_odd))
 }

@@ -34,6 +34,8 @@ pub enum LeftOut {
     TooLarge,
     /// It is generated, vendored or a lockfile. It was still scanned for secrets.
     Generated,
+    /// It is made to hold secrets, so no model saw it. The offline reviewers did.
+    Sensitive,
     Binary,
     /// The `ignore` setting names it.
     Ignored,
@@ -96,7 +98,9 @@ impl ChangedFile {
                 (Some(LeftOut::Generated), None)
             }
             Some(Content::Text(text))
-                if text.len() > limits::LINE_BYTES && text.longest_line() > limits::LINE_BYTES =>
+                if file.kind == FileKind::Code
+                    && text.len() > limits::LINE_BYTES
+                    && text.longest_line() > limits::LINE_BYTES =>
             {
                 too_large("it has a line of over", limits::LINE_BYTES)
             }
@@ -152,6 +156,15 @@ impl ChangedFile {
         let mut within =
             self.hunks[first..].iter().take_while(|hunk| hunk.new.start <= *lines.end());
         within.any(|hunk| !hunk.new.is_empty())
+    }
+
+    /// The hunk that removed one of these lines of the old side.
+    pub fn removal_of(&self, lines: &RangeInclusive<u32>) -> Option<&Hunk> {
+        let first = self.hunks.partition_point(|hunk| hunk.old.end <= *lines.start());
+        self.hunks[first..]
+            .iter()
+            .take_while(|hunk| hunk.old.start <= *lines.end())
+            .find(|hunk| !hunk.old.is_empty())
     }
 
     /// Whether leaving it out makes a review incomplete. Leaving out a huge data dump does not.

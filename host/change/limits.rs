@@ -2,7 +2,7 @@
 
 /// A larger file is listed as `too-large`.
 pub const FILE_BYTES: usize = 16 << 20;
-/// An authored file with a longer line is listed as `too-large`.
+/// An authored code file with a longer line is listed as `too-large`.
 pub const LINE_BYTES: usize = 1 << 20;
 /// A change with more files is refused.
 pub const FILES: usize = 50_000;

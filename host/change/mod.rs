@@ -32,13 +32,22 @@ pub struct Change {
     pub notices: Vec<String>,
 }
 
+impl Change {
+    pub fn file(&self, path: &str) -> Option<&Arc<ChangedFile>> {
+        self.files
+            .binary_search_by(|file| file.path.as_str().cmp(path))
+            .ok()
+            .map(|index| &self.files[index])
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Commit {
     pub sha: String,
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     Old,
     New,
@@ -48,4 +57,10 @@ pub enum Side {
 pub trait Surroundings: Send + Sync {
     /// Gives nothing for a file that is missing, not text, too large, or ignored by git.
     fn read(&self, path: &str, side: Side) -> Option<Text>;
+
+    /// The files after the change, sorted.
+    fn paths(&self) -> Vec<String>;
+
+    /// The path before a rename, even if the review was narrowed to other files.
+    fn old_path(&self, path: &str) -> Option<&str>;
 }

@@ -46,7 +46,7 @@ impl Origin {
         }
     }
 
-    fn by_name(path: &str) -> Self {
+    pub fn by_name(path: &str) -> Self {
         let name = file_name(path);
         let folders = || path[..path.len() - name.len()].split('/');
         let mut outside_source = folders().take_while(|folder| !SOURCE_FOLDERS.contains(folder));

@@ -20,7 +20,11 @@ struct Shared {
 
 impl Text {
     pub fn new(text: &str) -> Self {
-        let text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text.to_owned() };
+        Self::exact(if text.contains('\r') { text.replace("\r\n", "\n") } else { text.to_owned() })
+    }
+
+    /// For text whose offsets must stay as they are.
+    pub fn exact(text: String) -> Self {
         Self(Arc::new(Shared { text, line_starts: OnceLock::new() }))
     }
 

@@ -1,6 +1,11 @@
 //! The command line. It owns the terminal and the exit code.
 
 mod destination;
+mod doctor;
+mod flags;
+mod init;
+mod models;
+mod overturn;
 mod progress;
 mod review;
 mod schema;
@@ -33,6 +38,16 @@ struct Cli {
 enum Command {
     /// Review a change
     Review(review::Arguments),
+    /// Dismiss a finding as a false positive
+    Overturn(overturn::OverturnArguments),
+    /// Take back an overturn, yours or Nando's
+    Reinstate(overturn::ReinstateArguments),
+    /// Set this repository up, with a provider if you want one
+    Init(init::Arguments),
+    /// Show what is in effect, and why
+    Doctor(flags::ExplainFlags),
+    /// Explain which model each agent gets, and list the catalogue
+    Models(models::Arguments),
     /// Allow this repository's risky settings, as they are now
     Trust(trust::Arguments),
     /// Print a JSON Schema
@@ -64,6 +79,11 @@ fn run(cli: Cli) -> Result<Exit> {
     }
     match cli.command {
         Command::Review(arguments) => review::run(arguments),
+        Command::Overturn(arguments) => overturn::overturn(&arguments),
+        Command::Reinstate(arguments) => overturn::reinstate(&arguments),
+        Command::Init(arguments) => init::run(arguments),
+        Command::Doctor(flags) => doctor::run(&flags),
+        Command::Models(arguments) => models::run(&arguments),
         Command::Trust(arguments) => trust::run(&arguments),
         Command::Schema(arguments) => schema::run(&arguments),
     }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use crate::git::Workspace;
-use crate::settings::{Loaded, Risky, Settings, Sources};
-use crate::state::{Cache, TrustStore, UserFolders};
+use crate::settings::{Layer, Loaded, Risky, Settings, Sources};
+use crate::state::{Cache, Project, TrustStore, UserFolders};
 
 pub struct Session {
     /// The current folder.
@@ -29,16 +29,14 @@ impl Session {
     }
 
     /// With `trust`, the repository's risky settings count even if they were never trusted.
-    pub fn settings(&self, trust: bool) -> Result<Loaded> {
+    pub fn settings(&self, flags: Layer, trust: bool) -> Result<Loaded> {
         let sources = Sources {
             claude_file: self.user.as_ref().map(|user| user.home.join(".claude/settings.json")),
             user_file: self.user.as_ref().map(|user| user.config.join("config.json")),
             root: &self.workspace.root,
-            variable: &|name| {
-                std::env::var_os(name).map(|value| value.to_string_lossy().into_owned())
-            },
+            variable: &variable,
         };
-        sources.load(|risky: &Risky| {
+        sources.load(flags, |risky: &Risky| {
             trust || self.trust_store().is_ok_and(|store| store.allows(risky))
         })
     }
@@ -60,10 +58,26 @@ impl Session {
             .unwrap_or_default()
     }
 
-    pub fn project(&self, settings: &Settings) -> String {
+    pub fn project_name(&self, settings: &Settings) -> String {
         let folder_name = || {
             self.workspace.main_root().file_name().map(|name| name.to_string_lossy().into_owned())
         };
         settings.project.clone().or_else(folder_name).unwrap_or_else(|| "root".into())
     }
+
+    /// Nothing outside a working tree, where a review leaves no trace.
+    pub fn project(&self, settings: &Settings) -> Option<Project> {
+        self.workspace
+            .is_working_tree()
+            .then(|| Project::new(self.workspace.main_root(), self.project_name(settings)))
+    }
+}
+
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var_os(name).map(|value| value.to_string_lossy().into_owned())
+}
+
+pub fn is_ci() -> bool {
+    let is_on = |value: String| !matches!(value.trim().to_lowercase().as_str(), "" | "0" | "false");
+    ["CI", "CLAUDE_CODE_HEADLESS"].into_iter().filter_map(variable).any(is_on)
 }

@@ -31,6 +31,19 @@ pub fn print(result: &str) -> Result<()> {
     }
 }
 
+/// In CI nothing prompts, even on a terminal.
+pub fn can_ask() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal() && !super::session::is_ci()
+}
+
+/// The answer, trimmed and in lower case.
+pub fn ask(question: &str) -> String {
+    let _ = write!(io::stderr(), "{} ", printable(question));
+    let mut answer = String::new();
+    let _ = io::stdin().read_line(&mut answer);
+    answer.trim().to_lowercase()
+}
+
 pub fn notice(message: &str) {
     say("notice", AnsiColor::Yellow, message);
 }

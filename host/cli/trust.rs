@@ -5,7 +5,7 @@ use serde_json::json;
 use super::session::Session;
 use super::{Exit, terminal};
 use crate::output::{self, printable};
-use crate::settings::REPOSITORY_FILE;
+use crate::settings::{Layer, REPOSITORY_FILE};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -25,7 +25,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         let state = if store.revoke()? { "is no longer" } else { "was not" };
         (json!({}), format!("{root} {state} trusted.\n"))
     } else {
-        let risky = session.settings(true)?.risky;
+        let risky = session.settings(Layer::new(), true)?.risky;
         let message = if risky.is_empty() {
             format!("Nothing in {REPOSITORY_FILE} needs trust.\n")
         } else {

@@ -6,13 +6,15 @@ mod verdict;
 use std::ops::Range;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use mask::Masker;
 pub use verdict::{FailOn, Mode, Verdict};
 
 /// From least to most serious.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Severity {
     /// On a line that the change did not touch.
@@ -75,9 +77,11 @@ pub struct Finding {
     /// The kind of problem.
     pub class: String,
     pub raised_by: String,
+    /// Other reviewers who raised the same.
+    pub also_raised_by: Vec<String>,
     /// The offline check that raised it.
     pub rule: Option<String>,
-    /// Relative to the repository root, with `/`.
+    /// Relative to the repository root, with `/`. Empty for missing work that has no file.
     pub file: String,
     /// On the new side, from 1.
     pub line: Option<u32>,
@@ -91,8 +95,34 @@ pub struct Finding {
     pub detail: String,
     /// The text that replaces the lines from `line` to `end_line`, without a final line end.
     pub fix: Option<String>,
+    /// Nando's reason for letting it stand.
+    pub upheld_because: Option<String>,
+    /// With `--incremental`, the commit whose lines these are. Null for the end state.
+    pub commit: Option<String>,
     #[serde(skip)]
     pub excerpt: Option<Excerpt>,
+    /// The fingerprint without the path, by which a dismissal follows a rename.
+    #[serde(skip)]
+    pub anchor: String,
+    /// The file of the change that answers for it, though it may lie in a caller.
+    #[serde(skip)]
+    pub changed_file: String,
+}
+
+impl Finding {
+    /// `src/a.py:12`.
+    pub fn place(&self) -> String {
+        match self.line {
+            Some(line) => format!("{}:{line}", self.file),
+            None if self.file.is_empty() => "the stated intent".into(),
+            None => self.file.clone(),
+        }
+    }
+
+    /// One item of a list.
+    pub fn brief(&self) -> String {
+        format!("- {} at {}: {}", self.class, self.place(), self.title)
+    }
 }
 
 /// The code to show with a finding: masked, and shortened if it is long.
@@ -102,6 +132,8 @@ pub struct Excerpt {
     pub text: String,
     /// The flagged bytes of `text`.
     pub flagged: Range<usize>,
+    /// How much of its first line is left out.
+    pub columns_before: usize,
     /// It holds exactly the finding's lines, so a fix can be shown against it.
     pub is_whole: bool,
 }

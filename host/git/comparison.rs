@@ -1,12 +1,15 @@
 //! Which two states of the repository each kind of target compares.
 
-use anyhow::Result;
+use std::collections::HashSet;
+
+use anyhow::{Result, bail};
 
 use super::entry::{Entry, Source};
+use super::repository::fields;
 use super::revisions::{branch_name, short};
 use super::{NamedPath, Repository, Target, Workspace, named, patch};
 use crate::change::{Commit, Text, decode};
-use crate::parallel;
+use crate::{disk, parallel};
 
 #[derive(Default)]
 pub(super) struct Comparison {
@@ -17,6 +20,8 @@ pub(super) struct Comparison {
     pub entries: Vec<Entry>,
     pub commits: Vec<Commit>,
     pub notices: Vec<String>,
+    /// The other entries are only surroundings.
+    pub only: Option<HashSet<String>>,
 }
 
 impl Comparison {
@@ -27,6 +32,7 @@ impl Comparison {
             }
             Target::Range { base, head } => range(workspace.repository()?, base, head),
             Target::Commit(revision) => commit(workspace.repository()?, revision),
+            Target::Step(revision) => step(workspace.repository()?, revision),
             Target::Staged => staged(workspace.repository()?),
             Target::Patch { bytes, base } => patched(workspace, bytes, base.as_deref()),
             Target::Paths(paths) => whole_files(workspace, paths),
@@ -35,9 +41,30 @@ impl Comparison {
 }
 
 fn working_tree(repository: &Repository, since: Option<&str>) -> Result<Comparison> {
-    let since = match since {
-        Some(since) => since.to_owned(),
-        None => repository.default_branch()?.unwrap_or_else(|| "HEAD".into()),
+    let mut notices = Vec::new();
+    let since = match since
+        .map_or_else(|| repository.default_branch(), |since| Ok(Some(since.to_owned())))?
+    {
+        Some(since) => since,
+        // A clone of one branch has no base, and its commits would pass unread.
+        None if repository.ask(&["for-each-ref", "--count=1", "refs/remotes"])?.is_some()
+            || repository.is_shallow =>
+        {
+            let deepen = if repository.is_shallow { " --unshallow" } else { "" };
+            let remedy = format!(
+                "Run `git remote set-branches origin '*' && git fetch{deepen}`, or name a base, such as `HEAD`"
+            );
+            if repository.is_shallow {
+                bail!(
+                    "this shallow clone lacks the default branch, so there is no merge base. {remedy}"
+                );
+            }
+            notices.push(format!(
+                "no default branch was found, so only the uncommitted work is reviewed. {remedy}"
+            ));
+            "HEAD".into()
+        }
+        None => "HEAD".into(),
     };
     let Some(head) = repository.find_commit("HEAD")? else {
         if since != "HEAD" {
@@ -69,7 +96,8 @@ fn working_tree(repository: &Repository, since: Option<&str>) -> Result<Comparis
         commits: commits?,
         base: Some(base),
         head: Some(head),
-        notices: Vec::new(),
+        notices,
+        only: None,
     })
 }
 
@@ -89,7 +117,7 @@ fn range(repository: &Repository, base_name: &str, head_name: &str) -> Result<Co
         head: Some(head),
         entries,
         commits: commits?,
-        notices: Vec::new(),
+        ..Comparison::default()
     })
 }
 
@@ -108,8 +136,28 @@ fn commit(repository: &Repository, revision: &str) -> Result<Comparison> {
         head: Some(head),
         entries: entries?,
         commits: commits?,
-        notices: Vec::new(),
+        ..Comparison::default()
     })
+}
+
+fn step(repository: &Repository, revision: &str) -> Result<Comparison> {
+    let mut comparison = commit(repository, revision)?;
+    if repository.find_commit(&format!("{revision}^2"))?.is_some() {
+        let listed = repository.run(&[
+            "diff-tree",
+            "-r",
+            "-c",
+            "-z",
+            "--no-commit-id",
+            "--name-only",
+            revision,
+            "--",
+        ])?;
+        let own: HashSet<String> =
+            fields(&listed).map(|path| disk::report_name(&disk::path_from_bytes(path))).collect();
+        comparison.only = Some(own);
+    }
+    Ok(comparison)
 }
 
 fn staged(repository: &Repository) -> Result<Comparison> {
@@ -126,8 +174,8 @@ fn staged(repository: &Repository) -> Result<Comparison> {
         base: head.clone(),
         head,
         entries,
-        commits: Vec::new(),
         notices,
+        ..Comparison::default()
     })
 }
 
@@ -144,7 +192,7 @@ fn patched(workspace: &Workspace, bytes: &[u8], base_name: Option<&str>) -> Resu
         commits: patch::commits(&patch),
         head: base.clone(),
         base,
-        notices: Vec::new(),
+        ..Comparison::default()
     })
 }
 

@@ -67,6 +67,7 @@ impl Repository {
                 || untracked.iter().all(|other| other.path != entry.path)
         });
         entries.extend(untracked);
+        self.undo_filters(&mut entries)?;
         Ok(entries)
     }
 }

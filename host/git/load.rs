@@ -11,10 +11,10 @@ use super::comparison::Comparison;
 use super::entry::{Entry, Source};
 use super::snapshot::Snapshot;
 use super::{Target, Workspace, narrow};
-use crate::change::{Change, ChangedFile, Content, LeftOut, Origin, Versions, limits};
+use crate::change::{Change, ChangedFile, Content, FileKind, LeftOut, Origin, Versions, limits};
 use crate::parallel;
 
-/// Dismissals quote no code, and reviewing them would make each one a change to review.
+/// Reviewing these would make each dismissal a change to review. Their text is masked when written.
 const DISMISSALS: &str = ".squad/overturned/";
 const MAKE_IT_SMALLER: &str =
     "Narrow it with `-- PATH`, or list folders under `ignore` in the settings";
@@ -29,21 +29,24 @@ pub fn load_change(
 ) -> Result<Change> {
     let current_branch = || workspace.repository().ok()?.current_branch().ok()?;
     let (comparison, branch) = parallel::join(|| Comparison::of(workspace, target), current_branch);
-    let Comparison { description, base, head, entries, commits, notices } = comparison?;
+    let Comparison { description, base, head, entries, commits, notices, only } = comparison?;
 
     let selected = narrow::selected(&entries, narrow_to, folder, workspace)?;
     let is_dismissal =
         |path: &str| path.strip_prefix(DISMISSALS).is_some_and(|name| name.ends_with(".json"));
     let (ignored, wanted): (Vec<&Entry>, Vec<&Entry>) = (entries.iter().zip(selected))
         .filter_map(|(entry, selected)| {
-            (selected && !entry.paths().all(is_dismissal)).then_some(entry)
+            (selected
+                && only.as_ref().is_none_or(|only| only.contains(&entry.path))
+                && !entry.paths().all(is_dismissal))
+            .then_some(entry)
         })
         .partition(|entry| is_ignored(&entry.path));
     if wanted.len() > limits::FILES || ignored.len() > 9 * limits::FILES {
         bail!("the change has more than the limit of {} files. {MAKE_IT_SMALLER}", limits::FILES);
     }
 
-    let mut files = read_all(workspace, base.as_deref(), &wanted)?;
+    let mut files = read_all(workspace, base.as_deref(), &wanted, is_ignored)?;
     files.extend(ignored.into_iter().map(|entry| unread(entry, LeftOut::Ignored)));
     files.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(Change {
@@ -61,6 +64,7 @@ fn read_all(
     workspace: &Workspace,
     base: Option<&str>,
     entries: &[&Entry],
+    is_ignored: &(dyn Fn(&str) -> bool + Sync),
 ) -> Result<Vec<ChangedFile>> {
     let declared = match base {
         Some(base) => {
@@ -72,7 +76,7 @@ fn read_all(
     let total_bytes = AtomicUsize::new(0);
     let files = parallel::map(entries, |entry| {
         let file = (total_bytes.load(Ordering::Relaxed) <= limits::TOTAL_BYTES)
-            .then(|| read(workspace, entry, &declared))?;
+            .then(|| read(workspace, entry, &declared, is_ignored))?;
         total_bytes.fetch_add(
             file.old.iter().chain(&file.new).map(|text| text.len()).sum(),
             Ordering::Relaxed,
@@ -101,18 +105,24 @@ fn read_all(
     Ok(files)
 }
 
-fn read(workspace: &Workspace, entry: &Entry, declared: &HashMap<String, Origin>) -> ChangedFile {
-    if entry.old_path.is_some()
-        && matches!(entry.old, Some(Source::Blob(_)))
-        && entry.old == entry.new
+fn read(
+    workspace: &Workspace,
+    entry: &Entry,
+    declared: &HashMap<String, Origin>,
+    is_ignored: &dyn Fn(&str) -> bool,
+) -> ChangedFile {
+    let old_path = entry.old_path.as_ref().unwrap_or(&entry.path);
+    // What was never reviewed as code under its old name is new under this one.
+    let was_unreviewed = entry.old_path.is_some()
+        && (is_ignored(old_path)
+            || FileKind::of(&entry.path) == FileKind::Code
+                && matches!(FileKind::of(old_path), FileKind::Prose | FileKind::Data));
+    let old = entry.old.as_ref().filter(|_| !was_unreviewed);
+    if entry.old_path.is_some() && matches!(old, Some(Source::Blob(_))) && old == entry.new.as_ref()
     {
         return unread(entry, LeftOut::RenamedOnly);
     }
-    let old_path = entry.old_path.as_ref().unwrap_or(&entry.path);
-    let old = entry
-        .old
-        .as_ref()
-        .and_then(|source| source.read(workspace, Content::is_source(old_path, None)));
+    let old = old.and_then(|source| source.read(workspace, Content::is_source(old_path, None)));
     let is_source = Content::is_source(&entry.path, old.as_ref());
     let new = match &old {
         // Without its base, old lines would be blamed on the change.

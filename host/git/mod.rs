@@ -4,6 +4,7 @@ mod attributes;
 mod comparison;
 mod diff;
 mod entry;
+mod filters;
 mod load;
 mod named;
 mod narrow;

@@ -1,6 +1,7 @@
 //! Files, folders and lines that the user named.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -34,9 +35,12 @@ pub(super) fn entries(
             selections.entry(file).or_default().push(lines.clone());
         }
     }
-    let entry = |(relative, selection): (PathBuf, _)| {
+    let entry = |(relative, selection): (PathBuf, Vec<Range<u32>>)| {
         let path = disk::report_name(&relative);
-        let old = head.map(|head| Source::InCommit(format!("{head}:{path}")));
+        // Some lines of a file do not answer for what the rest of it did to the old one.
+        let old = head
+            .filter(|_| selection.contains(&(1..u32::MAX)))
+            .map(|head| Source::InCommit(format!("{head}:{path}")));
         Entry {
             path,
             old_path: None,

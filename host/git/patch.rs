@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use diffy::patch_set::{FileMode, FileOperation, FilePatch, ParseOptions, PatchKind, PatchSet};
 
 use super::Workspace;
@@ -26,11 +26,20 @@ pub(super) fn apply(
     // Without the opening of an email, the parser does not skip to the first `---` line, which in
     // a patch made with `--no-stat` would lose files.
     let body = patch.strip_prefix("From ").unwrap_or(patch);
-    let mut tree = PatchedTree { workspace, base, entries: BTreeMap::new() };
-    for file in PatchSet::parse_bytes(body.as_bytes(), options) {
-        let file = file.map_err(|error| {
-            anyhow!("the patch cannot be read: {error}. Make it with `git diff`")
-        })?;
+    let files = PatchSet::parse_bytes(body.as_bytes(), options)
+        .collect::<Result<Vec<_>, _>>()
+        .map_err(anyhow::Error::new);
+    let files = files.and_then(|files| check_all_was_read(patch, &files).map(|()| files));
+    let files = files.map_err(|error| {
+        anyhow!("the patch cannot be read: {error}. Make it with `git diff`, and do not edit it")
+    })?;
+    // With `--no-prefix`, git writes one name twice.
+    let mut names = patch.lines().filter_map(|line| line.strip_prefix("diff --git "));
+    let has_prefixes =
+        !names.any(|names| names.get(..names.len() / 2) == names.get(names.len() / 2 + 1..));
+
+    let mut tree = PatchedTree { workspace, base, has_prefixes, entries: BTreeMap::new() };
+    for file in files {
         tree.apply(&file).with_context(|| {
             format!("the patch does not apply to {base_name} (name its base with `--base REV`)")
         })?;
@@ -40,6 +49,44 @@ pub(super) fn apply(
         .into_values()
         .filter(|entry| entry.old.is_some() || entry.new.is_some())
         .collect())
+}
+
+/// The parser passes over what it does not understand, and that would go unreviewed.
+fn check_all_was_read(patch: &str, files: &[FilePatch<'_, [u8]>]) -> Result<()> {
+    let (mut hunks, mut plus_lines, mut in_message) = (0, 0, false);
+    let has_diff_lines = patch.lines().any(|line| line.starts_with("diff --git "));
+    for (line, number) in patch.lines().zip(1..) {
+        ensure!(
+            !line.starts_with("diff --cc ") && !line.starts_with("diff --combined "),
+            "line {number} starts the combined diff of a merge"
+        );
+        let starts_message = has_diff_lines
+            && line.get(..7).is_some_and(|start| start.starts_with("From ") || start == "commit ");
+        in_message = starts_message || in_message && !line.starts_with("diff --git ");
+        hunks += usize::from(!in_message && line.starts_with("@@"));
+        plus_lines += usize::from(!in_message && line.starts_with('+'));
+    }
+    for file in files {
+        let Some(text) = file.patch().as_text() else { continue };
+        let says_nothing = file.operation().is_modify() && file.old_mode() == file.new_mode();
+        ensure!(
+            !text.hunks().is_empty() || text.modified().is_none() && !says_nothing,
+            "a file's header has no hunk"
+        );
+        let added = text
+            .hunks()
+            .iter()
+            .flat_map(|hunk| hunk.lines())
+            .filter(|line| matches!(line, diffy::Line::Insert(_)))
+            .count();
+        hunks = hunks.saturating_sub(text.hunks().len());
+        plus_lines = plus_lines.saturating_sub(added + usize::from(text.modified().is_some()));
+    }
+    ensure!(
+        hunks == 0 && plus_lines == 0,
+        "it has added lines or hunks that no header accounts for"
+    );
+    Ok(())
 }
 
 /// The commits of a `git format-patch` series.
@@ -68,6 +115,7 @@ pub(super) fn commits(patch: &Text) -> Vec<Commit> {
 struct PatchedTree<'a> {
     workspace: &'a Workspace,
     base: Option<&'a str>,
+    has_prefixes: bool,
     /// By current path. A series may patch one file several times.
     entries: BTreeMap<String, Entry>,
 }
@@ -76,7 +124,17 @@ impl PatchedTree<'_> {
     fn apply(&mut self, file: &FilePatch<'_, [u8]>) -> Result<()> {
         let (from, to) = self.paths(file.operation())?;
         let path = to.as_ref().or(from.as_ref()).expect("an operation names a file");
-        let before = from.as_ref().and_then(|from| self.current(from));
+        let is_submodule = file.old_mode() == Some(&FileMode::Gitlink);
+        let before = from
+            .as_ref()
+            .and_then(|from| self.current(from).or(is_submodule.then_some(Content::Submodule)));
+        // `diff -N` shows a new file as a change to an empty one.
+        let starts_empty = file
+            .patch()
+            .as_text()
+            .and_then(|text| text.hunks().first())
+            .is_some_and(|hunk| hunk.old_range().end() == 0);
+        let from = from.clone().filter(|_| before.is_some() || !starts_empty);
         let patched = || Some(patched(file, before.as_ref(), path).with_context(|| path.clone()));
         let after = to.as_ref().and_then(|_| patched()).transpose()?.map(Source::Ready);
         if let (Some(from), None, None | Some(Source::Ready(Content::Text(_)))) =
@@ -113,12 +171,14 @@ impl PatchedTree<'_> {
         &self,
         operation: &FileOperation<'_, [u8]>,
     ) -> Result<(Option<String>, Option<String>)> {
+        let without_prefix =
+            |path: &str| if self.has_prefixes { without_prefix(path) } else { path }.to_owned();
         let (from, to) = match operation {
             FileOperation::Rename { from, to } | FileOperation::Copy { from, to } => {
                 (Some(name(from)?), Some(name(to)?))
             }
-            FileOperation::Create(path) => (None, Some(without_prefix(&name(path)?).to_owned())),
-            FileOperation::Delete(path) => (Some(without_prefix(&name(path)?).to_owned()), None),
+            FileOperation::Create(path) => (None, Some(without_prefix(&name(path)?))),
+            FileOperation::Delete(path) => (Some(without_prefix(&name(path)?)), None),
             FileOperation::Modify { original, modified } => {
                 let (original, modified) = (name(original)?, name(modified)?);
                 // Equal names mean no prefix. Unequal ones may be `old/x` and `new/x`, or `x.orig` and `x`.

@@ -12,7 +12,13 @@ const USUAL_DEFAULT_BRANCHES: [&str; 4] = ["main", "master", "trunk", "develop"]
 impl Repository {
     pub(super) fn find_commit(&self, revision: &str) -> Result<Option<String>> {
         // In two steps, because a suffix would become part of a search such as `:/fix`.
-        let Some(id) = self.object_id(revision)? else { return Ok(None) };
+        // A name such as `@{u}` can make git give up, and only `rev-parse` then says why.
+        let explain = |error| {
+            self.run(&["rev-parse", "--verify", "--end-of-options", revision])
+                .err()
+                .unwrap_or(error)
+        };
+        let Some(id) = self.object_id(revision).map_err(explain)? else { return Ok(None) };
         self.object_id(&format!("{id}^{{commit}}"))
     }
 

@@ -1,8 +1,9 @@
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use super::Workspace;
 use super::entry::{Entry, Source};
+use super::repository::fields;
 use crate::change::{Content, Side, Surroundings, Text};
 
 /// The repository around a change: the base commit, with the changed files laid over it.
@@ -12,34 +13,43 @@ pub(super) struct Snapshot {
     base: Option<String>,
     /// Nothing for a path that the change removes.
     changed: HashMap<String, Option<Source>>,
+    old_paths: HashMap<String, String>,
     /// For a review of named paths: the uncommitted work beside them, found when first needed.
-    uncommitted: Option<OnceLock<HashMap<String, Option<Source>>>>,
+    uncommitted: Option<OnceLock<Box<Snapshot>>>,
 }
 
 impl Snapshot {
     pub fn new(workspace: Arc<Workspace>, base: Option<String>, entries: &[Entry]) -> Self {
         let is_partial = entries.iter().any(|entry| entry.selection.is_some());
+        let old_paths = entries
+            .iter()
+            .filter_map(|entry| Some((entry.path.clone(), entry.old_path.clone()?)))
+            .collect();
         Self {
             workspace,
             base,
             changed: overlay(entries),
+            old_paths,
             uncommitted: is_partial.then(OnceLock::new),
         }
     }
 
+    /// Itself, and then the uncommitted work if that is not part of it.
+    fn layers(&self) -> impl Iterator<Item = &Self> {
+        let find = || {
+            let diff = |base| self.workspace.repository().ok()?.diff_working_tree(base).ok();
+            Box::new(Self::new(
+                self.workspace.clone(),
+                None,
+                &self.base.as_deref().and_then(diff).unwrap_or_default(),
+            ))
+        };
+        std::iter::once(self)
+            .chain(self.uncommitted.iter().map(move |slot| &**slot.get_or_init(find)))
+    }
+
     fn new_side(&self, path: &str) -> Option<&Option<Source>> {
-        let find_uncommitted = || {
-            let entries =
-                self.workspace.repository().ok()?.diff_working_tree(self.base.as_ref()?).ok()?;
-            Some(overlay(&entries))
-        };
-        let uncommitted = || {
-            self.uncommitted
-                .as_ref()?
-                .get_or_init(|| find_uncommitted().unwrap_or_default())
-                .get(path)
-        };
-        self.changed.get(path).or_else(uncommitted)
+        self.layers().find_map(|layer| layer.changed.get(path))
     }
 }
 
@@ -53,6 +63,25 @@ impl Surroundings for Snapshot {
             None => Source::InCommit(format!("{}:{path}", self.base.as_ref()?)),
         };
         source.read(&self.workspace, Content::is_source(path, None))?.text().cloned()
+    }
+
+    fn paths(&self) -> Vec<String> {
+        let list = |base: &String| {
+            self.workspace
+                .repository()
+                .ok()?
+                .run(&["ls-tree", "-r", "-z", "--name-only", base])
+                .ok()
+        };
+        let listed = self.base.as_ref().and_then(list).unwrap_or_default();
+        let in_base = fields(&listed).map(|path| String::from_utf8_lossy(path).into_owned());
+        let all: BTreeSet<String> =
+            in_base.chain(self.layers().flat_map(|layer| layer.changed.keys().cloned())).collect();
+        all.into_iter().filter(|path| self.new_side(path).is_none_or(Option::is_some)).collect()
+    }
+
+    fn old_path(&self, path: &str) -> Option<&str> {
+        self.layers().find_map(|layer| layer.old_paths.get(path)).map(String::as_str)
     }
 }
 

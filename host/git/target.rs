@@ -20,6 +20,8 @@ pub enum Target {
         head: String,
     },
     Commit(String),
+    /// One commit of a series. Of a merge, only the files that differ from all of its parents.
+    Step(String),
     Staged,
     Patch {
         bytes: Vec<u8>,
@@ -74,7 +76,10 @@ impl Target {
                 )
             }
             (false, true) => Self::paths(arguments, folder),
-            (false, false) if !repository.is_shallow => {
+            (false, false)
+                if !repository.is_shallow
+                    || crate::change::FileKind::of(text) != crate::change::FileKind::Other =>
+            {
                 bail!(
                     "`{text}` is neither a revision nor a file or folder. Check the spelling, or `git fetch` it"
                 )

@@ -27,6 +27,10 @@ impl Workspace {
         })
     }
 
+    pub fn is_working_tree(&self) -> bool {
+        self.repository.as_ref().is_some_and(|repository| repository.has_working_tree)
+    }
+
     /// The main working tree, which linked worktrees share their project and trust with.
     pub fn main_root(&self) -> &Path {
         let common_dir = self.repository.as_ref().map(|repository| &repository.common_dir);

@@ -10,7 +10,7 @@ pub fn printable(text: &str) -> String {
     text.replace(steers, "\u{fffd}")
 }
 
-pub(super) fn one_line(text: &str) -> String {
+pub fn one_line(text: &str) -> String {
     printable(text).replace('\n', "\\n").replace('\t', " ")
 }
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::change::LeftOut;
 use crate::finding::Finding;
-use crate::review::Report;
-use crate::wording::{count, some_of};
+use crate::review::{ModelUse, Overturned, Report};
+use crate::wording::{count, some_of, usd};
 
 const FILES_A_REASON: usize = 10;
 
@@ -42,26 +42,89 @@ pub(super) fn of(report: &Report) -> Vec<(&'static str, String)> {
             format!("{}: {}", explain(reason), some_of(&files, FILES_A_REASON)),
         ));
     }
-    let offline = match report.offline_reviewers.join(", ") {
-        names if names.is_empty() => String::new(),
-        names => format!("; the offline reviewers were {names}"),
-    };
-    facts.push(("Models", format!("none took part{offline}")));
+    facts.extend(report.commits.iter().map(|commit| {
+        ("Commit", format!("{:.10} {}: {}", commit.sha, commit.subject, commit.verdict.name()))
+    }));
+    for (name, opinion) in [("Nando", &report.nando), ("Emily", &report.emily)] {
+        facts.extend(
+            opinion
+                .iter()
+                .map(|opinion| (name, format!("{}. {}", opinion.verdict, opinion.summary))),
+        );
+    }
+    facts.extend(models(report));
     facts
 }
 
-/// `src/a.py:12`.
-pub(super) fn place(finding: &Finding) -> String {
-    match finding.line {
-        Some(line) => format!("{}:{line}", finding.file),
-        None => finding.file.clone(),
+/// Who took part or would, and at what cost.
+fn models(report: &Report) -> Vec<(&'static str, String)> {
+    let cost = report
+        .metadata
+        .cost_estimate_usd
+        .map_or("an unknown cost".into(), |cost| format!("about {}", usd(cost)));
+    let mut facts = Vec::new();
+    for calls in report.plan.chunk_by(|a, b| a.chunk == b.chunk) {
+        let mut seats: Vec<String> = Vec::new();
+        for seat in calls.iter().map(|call| format!("{} ({})", call.agent, call.model)) {
+            seats.extend((!seats.contains(&seat)).then_some(seat));
+        }
+        facts.push(("Planned", format!("{}: {}", calls[0].chunk, seats.join(", "))));
     }
+    if !report.plan.is_empty() {
+        let tokens: u64 = report.plan.iter().map(|call| u64::from(call.input_tokens)).sum();
+        facts.push((
+            "Estimate",
+            format!(
+                "{} with {tokens} prompt tokens, at {cost}",
+                count(report.plan.len(), "request")
+            ),
+        ));
+    }
+    let used = |used: &ModelUse| {
+        format!("{} ({}{})", used.name, used.model, if used.cached { ", cached" } else { "" })
+    };
+    let (input, output) = report.reviewers.iter().fold((0u64, 0u64), |sums, used| {
+        (sums.0.saturating_add(used.input_tokens), sums.1.saturating_add(used.output_tokens))
+    });
+    match (
+        report.reviewers.iter().map(used).collect::<Vec<_>>().join(", "),
+        report.offline_reviewers.join(", "),
+    ) {
+        (models, offline) if models.is_empty() && offline.is_empty() => {
+            facts.push(("Models", "none took part".into()))
+        }
+        (models, offline) if models.is_empty() => {
+            facts.push(("Models", format!("none took part; the offline reviewers were {offline}")))
+        }
+        (models, _) if input == 0 => facts.extend([("Models", models), ("Cost", "nothing".into())]),
+        (models, _) => facts.extend([
+            ("Models", models),
+            ("Cost", format!("{input} tokens in and {output} out, at {cost}")),
+        ]),
+    }
+    facts
 }
 
 /// Its class, and who raised it.
 pub(super) fn credit(finding: &Finding) -> String {
     let rule = finding.rule.as_ref().map(|rule| format!(" ({rule})")).unwrap_or_default();
-    format!("{}, raised by {}{rule}", finding.class, finding.raised_by)
+    let others: String =
+        finding.also_raised_by.iter().map(|reviewer| format!(", {reviewer}")).collect();
+    let commit =
+        finding.commit.as_ref().map(|sha| format!(", in commit {sha:.10}")).unwrap_or_default();
+    format!("{}, raised by {}{rule}{others}{commit}", finding.class, finding.raised_by)
+}
+
+/// Who overturned it, where and why.
+pub(super) fn ruling(overturned: &Overturned) -> String {
+    let by = if overturned.by == "user" { "a person" } else { overturned.by };
+    format!(
+        "{} at `{}` ({:.12}), overturned by {by}: {}",
+        overturned.severity.name(),
+        overturned.original.place(),
+        overturned.fingerprint,
+        overturned.reason
+    )
 }
 
 fn explain(reason: LeftOut) -> &'static str {
@@ -69,6 +132,7 @@ fn explain(reason: LeftOut) -> &'static str {
         LeftOut::Failed => "failed",
         LeftOut::TooLarge => "too large",
         LeftOut::Generated => "generated or vendored, but scanned for secrets",
+        LeftOut::Sensitive => "sensitive, so checked offline and shown to no model",
         LeftOut::Binary => "binary",
         LeftOut::Ignored => "ignored by the settings",
         LeftOut::Symlink => "symlink",

@@ -1,5 +1,5 @@
 use super::escape::{code_block, code_span, markdown_prose};
-use super::facts;
+use super::{facts, tag};
 use crate::finding::{Finding, Severity};
 use crate::review::Report;
 
@@ -9,6 +9,17 @@ pub(super) fn render(report: &Report) -> String {
     for (severity, findings) in report.findings.tiers() {
         blocks.push(format!("## {}", heading(severity)));
         blocks.extend(findings.iter().flat_map(finding));
+    }
+    if !report.overturned_findings.is_empty() {
+        let item = |overturned| {
+            format!(
+                "{}\n  - {}",
+                tag::write_tag(overturned),
+                markdown_prose(&facts::ruling(overturned))
+            )
+        };
+        blocks.push("## Overturned Findings (telemetry)".into());
+        blocks.push(report.overturned_findings.iter().map(item).collect::<Vec<_>>().join("\n"));
     }
     let fact = |(label, fact): (_, String)| format!("- **{label}:** {}", markdown_prose(&fact));
     let facts: Vec<String> = facts::of(report).into_iter().map(fact).collect();
@@ -32,11 +43,7 @@ fn heading(severity: Severity) -> &'static str {
 fn finding(finding: &Finding) -> Vec<String> {
     let mut blocks = vec![
         format!("### {}. {}", finding.id, markdown_prose(&finding.title)),
-        format!(
-            "{}: {}",
-            code_span(&facts::place(finding)),
-            markdown_prose(&facts::credit(finding))
-        ),
+        format!("{}: {}", code_span(&finding.place()), markdown_prose(&facts::credit(finding))),
     ];
     let first_line = finding.line.unwrap_or(1);
     blocks.extend(finding.excerpt.iter().map(|excerpt| numbered(&excerpt.text, first_line)));

@@ -3,11 +3,15 @@
 mod escape;
 mod facts;
 mod markdown;
+mod page;
+mod tag;
 mod text;
 
 use clap::ValueEnum;
 
-pub use escape::printable;
+pub use escape::{one_line, printable};
+pub use page::Page;
+pub use tag::read_tag;
 
 use crate::review::Report;
 

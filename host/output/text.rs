@@ -11,6 +11,8 @@ use crate::review::Report;
 const LABEL_COLUMNS: usize = 10;
 /// What the gutter and `= note: ` take.
 const NOTE_INDENT: usize = 14;
+/// Further along a line than this, a finding is shown without its code.
+const FARTHEST_COLUMN: usize = 20_000;
 const WIDEST_PROSE: usize = 100;
 
 pub(super) fn render(report: &Report, screen: Screen) -> String {
@@ -26,6 +28,15 @@ pub(super) fn render(report: &Report, screen: Screen) -> String {
         .iter()
         .map(|finding| renderer.render(&groups(finding, columns)) + "\n")
         .collect();
+    for overturned in &report.overturned_findings {
+        let ruling = wrap(&one_line(&facts::ruling(overturned)), columns - 2).replace('\n', "\n  ");
+        let title = one_line(&format!(
+            "{} ({}, {})",
+            overturned.finding, overturned.class, overturned.reviewer
+        ));
+        lines
+            .push(format!("{} {title}\n  {ruling}\n", paint(Style::new().dimmed(), "overturned:")));
+    }
     let color = match report.verdict {
         Verdict::Approve | Verdict::Skipped => AnsiColor::Green,
         Verdict::ConditionalApprove => AnsiColor::Yellow,
@@ -59,21 +70,20 @@ fn groups(finding: &Finding, columns: usize) -> Vec<Group<'_>> {
         .id(&finding.id);
     let first_line = finding.line.unwrap_or(1) as usize;
     let snippet = |excerpt: &Excerpt| {
-        let flagged = printable(&excerpt.text[..excerpt.flagged.start]).len()
-            ..printable(&excerpt.text[..excerpt.flagged.end]).len();
-        Snippet::source(printable(&excerpt.text))
+        // Spaces stand for the start of a long line, so that the column comes out right.
+        let up_to =
+            |end: usize| " ".repeat(excerpt.columns_before) + &printable(&excerpt.text[..end]);
+        let flagged = up_to(excerpt.flagged.start).len()..up_to(excerpt.flagged.end).len();
+        let snippet = Snippet::source(up_to(excerpt.text.len()))
             .line_start(first_line)
-            .annotation(AnnotationKind::Primary.span(flagged))
+            .path(one_line(&finding.file));
+        snippet.annotation(AnnotationKind::Primary.span(flagged))
     };
-    let mut main = Group::with_title(title);
-    main = match &finding.excerpt {
-        Some(excerpt) if excerpt.is_whole => {
-            main.element(snippet(excerpt).path(one_line(&finding.file)))
+    let mut main = match &finding.excerpt {
+        Some(excerpt) if excerpt.columns_before <= FARTHEST_COLUMN => {
+            title.element(snippet(excerpt))
         }
-        // A snippet would count its column from where it was cut.
-        excerpt => main
-            .element(Origin::path(one_line(&facts::place(finding))))
-            .elements(excerpt.iter().map(snippet)),
+        _ => title.element(Origin::path(one_line(&finding.place()))),
     };
     let note = |text: &str| Level::NOTE.message(wrap(&printable(text), columns - NOTE_INDENT));
     let notes = [finding.detail.trim(), &facts::credit(finding)]

@@ -1,179 +1,277 @@
 //! Derives the verdict, and accounts for every file.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashSet};
 
-use super::offline::FileScan;
-use super::report::{ChunkReport, Chunking, Findings, Metadata, NotReviewed, Reason, Report};
-use super::routing::{RoutedChunk, Routing};
-use super::{Options, present};
-use crate::change::{Change, ChangedFile, LeftOut};
-use crate::finding::{Masker, Mode, Severity, Verdict};
-use crate::sandbox::Plugins;
+use super::pass::Pass;
+use super::report::{
+    ChunkReport, Chunking, CommitReport, Findings, Metadata, ModelUse, NotReviewed, Opinion,
+    Reason, Report,
+};
+use super::routing::RoutedChunk;
+use super::squad::Outcome;
+use super::{Engine, Options, Squad};
+use crate::change::{Change, LeftOut};
+use crate::finding::{Finding, Mode, Severity, Verdict};
+use crate::models::StopKind;
+use crate::state::events;
 use crate::wording::{count, some_of};
 
+/// The last pass is the whole change, and any before it are its commits.
 pub(super) fn report(
-    change: &Change,
-    plugins: &Plugins,
+    mut passes: Vec<Pass>,
+    engine: &Engine,
     options: Options,
-    routing: Routing,
-    scans: &[FileScan],
+    outcome: Outcome,
 ) -> Report {
-    let secrets =
-        scans.iter().flat_map(|scan| scan.secrets.iter().map(|bytes| &scan.text[bytes.clone()]));
-    let masker = Masker::new(secrets);
-    let mut findings = Findings::default();
-    scans
-        .iter()
-        .flat_map(|scan| present::findings(scan, &masker))
-        .for_each(|finding| findings.push(finding));
-
-    let ledger = Ledger::new(scans, &findings);
-    let errors: Vec<String> = routing
-        .error
-        .into_iter()
-        .chain(file_errors(change, scans))
-        .map(|error| masker.mask(&error))
-        .collect();
-    let (verdict, reason) = match &routing.route {
-        Some(route) if errors.is_empty() => ledger.verdict(&change.files, route.mode),
-        _ => (Verdict::Aborted, Some(Reason::ReviewIncomplete)),
-    };
-    let chunk = |RoutedChunk { label, files, route }| ChunkReport {
-        label,
-        file_count: files.len(),
-        verdict: ledger.verdict(&files, route.mode).0,
-        files: files.iter().map(|file| file.path.clone()).collect(),
-        routing_mode: route.mode,
-        routing_reason: masker.mask(&route.reason),
-    };
-    let chunks: Vec<_> = routing.chunks.into_iter().map(chunk).collect();
-
-    let (mut files_reviewed, mut files_not_reviewed) = (Vec::new(), Vec::new());
-    for file in &change.files {
-        match ledger.left_out(file) {
-            None => files_reviewed.push(file.path.clone()),
-            Some(reason) => {
-                files_not_reviewed.push(NotReviewed { file: file.path.clone(), reason })
-            }
+    passes.iter_mut().for_each(word_stops);
+    let mut whole = passes.pop().expect("there is a pass");
+    // If no request could be made, the models have judged no part of the change.
+    let is_refused = !whole.errors.is_empty() && !outcome.started && !outcome.plan.is_empty();
+    let unless_refused = |verdict| {
+        if is_refused {
+            Verdict::Aborted
+        } else if options.dry_run {
+            Verdict::Skipped
+        } else {
+            verdict
         }
+    };
+
+    let mut files: BTreeMap<String, Option<LeftOut>> = BTreeMap::new();
+    let mut commits = Vec::new();
+    for pass in &passes {
+        let commit = &pass.change.commits[0];
+        let subject = engine
+            .plugins
+            .secrets()
+            .masked(commit.message.lines().next().unwrap_or_default())
+            .unwrap_or_default();
+        commits.push(CommitReport {
+            sha: commit.sha.clone(),
+            subject,
+            verdict: unless_refused(verdict(pass).0),
+        });
+        files.extend(
+            pass.change.files.iter().map(|file| (file.path.clone(), pass.why_left_out(file))),
+        );
     }
-    let called = plugins.reviewers.iter().filter(|_| !scans.is_empty());
+    let has_commit_to_review = passes.iter().any(|pass| verdict(pass).0 != Verdict::Skipped);
+    gather(&mut whole, passes);
+    files.extend(
+        whole.change.files.iter().map(|file| (file.path.clone(), whole.why_left_out(file))),
+    );
+    files
+        .iter_mut()
+        .for_each(|(path, reason)| *reason = whole.left_out.get(path).copied().or(*reason));
+
+    let (verdict, reason) = match verdict(&whole) {
+        (Verdict::Aborted, reason) => (Verdict::Aborted, reason),
+        _ if options.dry_run => (Verdict::Skipped, Some(Reason::DryRun)),
+        (Verdict::Skipped, _) if has_commit_to_review => (Verdict::Approve, None),
+        decided => decided,
+    };
+    let chunk = |RoutedChunk { label, files, route }: &RoutedChunk| {
+        let paths: HashSet<&str> = files.iter().map(|file| file.path.as_str()).collect();
+        ChunkReport {
+            label: label.clone(),
+            file_count: files.len(),
+            verdict: unless_refused(
+                whole
+                    .verdict(files, route.mode, |finding| {
+                        paths.contains(finding.changed_file.as_str())
+                    })
+                    .0,
+            ),
+            files: files.iter().map(|file| file.path.clone()).collect(),
+            routing_mode: route.mode,
+            routing_reason: route.reason.clone(),
+        }
+    };
+    let chunks: Vec<_> = whole.routing.chunks.iter().map(chunk).collect();
+
+    let Pass { change, routing, findings: mut standing, overturned, errors, was_scanned, .. } =
+        whole;
+    standing.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+    let mut findings = Findings::default();
+    standing.into_iter().for_each(|finding| findings.push(finding));
+    let nando = outcome.nando_summaries.as_ref().map(|summaries| {
+        let judged = findings
+            .iter()
+            .filter(|finding| finding.rule.is_none() && finding.raised_by != "emily");
+        Opinion {
+            verdict: Verdict::of(judged.map(|finding| finding.severity).max()).name().into(),
+            summary: summaries.join(" "),
+        }
+    });
+    let disputed = overturned.iter().filter(|overturned| overturned.is_disputed_blocker()).count();
+    let spent = engine.squad.map(|squad| squad.client.spent().0).unwrap_or_default();
+    let route = routing.route.as_ref();
     Report {
         schema_version: "1",
         verdict,
         reason,
-        summary: summary(reason, &findings, change),
-        routing_mode: routing.route.as_ref().map(|route| route.mode),
-        routing_rule: routing.route.as_ref().map(|route| route.rule.clone()),
-        routing_reason: routing.route.as_ref().map(|route| masker.mask(&route.reason)),
+        summary: summary(reason, &findings, disputed, change),
+        routing_mode: route.map(|route| route.mode),
+        routing_rule: route.map(|route| route.rule.clone()),
+        routing_reason: route.map(|route| route.reason.clone()),
         routing_override: options.mode.map(|_| "user-mode"),
         findings,
-        overturned_findings: Vec::new(),
-        nando: None,
-        emily: None,
+        overturned_findings: overturned,
+        nando,
         chunking: Chunking { chunked: !chunks.is_empty(), strategy: routing.strategy, chunks },
-        commits: Vec::new(),
-        files_reviewed,
-        files_not_reviewed,
-        offline_reviewers: called.map(|reviewer| reviewer.name().to_owned()).collect(),
-        reviewers: Vec::new(),
+        commits,
+        files_reviewed: files
+            .iter()
+            .filter(|(_, reason)| reason.is_none())
+            .map(|(path, _)| path.clone())
+            .collect(),
+        files_not_reviewed: files
+            .iter()
+            .filter_map(|(path, reason)| {
+                Some(NotReviewed { file: path.clone(), reason: (*reason)? })
+            })
+            .collect(),
+        offline_reviewers: engine
+            .plugins
+            .reviewers
+            .iter()
+            .filter(|_| was_scanned)
+            .map(|reviewer| reviewer.name().to_owned())
+            .collect(),
+        reviewers: engine.squad.map(|squad| models_used(squad, &outcome)).unwrap_or_default(),
         notices: options
             .notices
             .into_iter()
             .chain(change.notices.clone())
             .chain(routing.notice)
             .collect(),
-        errors,
+        errors: errors.into_iter().map(|(_, message)| message).collect(),
         metadata: Metadata {
             project: options.project,
             branch: change.branch.clone(),
             commit_sha: change.head.clone(),
             change: change.description.clone(),
-            timestamp_utc: format!("{:.0}", jiff::Timestamp::now()),
-            file_count: change.files.len(),
+            timestamp_utc: events::now(),
+            file_count: files.len(),
             lines_changed: change.files.iter().map(|file| file.changed_lines()).sum(),
             duration_seconds: options.started.elapsed().as_millis() as f64 / 1000.0,
-            cost_estimate_usd: 0.0,
+            cost_estimate_usd: if outcome.started { spent } else { outcome.estimate }.known_usd(),
         },
+        emily: outcome.emily,
+        plan: if outcome.started { Vec::new() } else { outcome.plan },
     }
 }
 
-/// How each file fared.
-struct Ledger<'a> {
-    failed: HashSet<&'a str>,
-    worst: HashMap<&'a str, Severity>,
-}
-
-impl<'a> Ledger<'a> {
-    fn new(scans: &'a [FileScan], findings: &'a Findings) -> Self {
-        let failed = scans
-            .iter()
-            .filter(|scan| !scan.errors.is_empty())
-            .map(|scan| scan.file.path.as_str())
-            .collect();
-        let mut worst = HashMap::new();
-        for finding in findings.iter() {
-            worst.entry(finding.file.as_str()).or_insert(finding.severity);
+fn verdict(pass: &Pass) -> (Verdict, Option<Reason>) {
+    match (pass.errors.iter().map(|(reason, _)| *reason).min(), &pass.routing.route) {
+        (None, Some(route)) => {
+            let modes = pass.routing.chunks.iter().map(|chunk| chunk.route.mode);
+            pass.verdict(&pass.change.files, modes.fold(route.mode, Mode::max), |_| true)
         }
-        Self { failed, worst }
-    }
-
-    fn left_out(&self, file: &ChangedFile) -> Option<LeftOut> {
-        if self.failed.contains(file.path.as_str()) { Some(LeftOut::Failed) } else { file.left_out }
-    }
-
-    /// For the whole change or for one chunk.
-    fn verdict(&self, files: &[Arc<ChangedFile>], mode: Mode) -> (Verdict, Option<Reason>) {
-        let is_missed =
-            |file: &Arc<ChangedFile>| file.is_missed() || self.failed.contains(file.path.as_str());
-        let was_read =
-            |file: &Arc<ChangedFile>| matches!(file.left_out, None | Some(LeftOut::Generated));
-        match files.iter().filter_map(|file| self.worst.get(file.path.as_str())).max() {
-            _ if files.iter().any(is_missed) => (Verdict::Aborted, Some(Reason::ReviewIncomplete)),
-            None if !files.iter().any(was_read) => (Verdict::Skipped, Some(Reason::NoFilesChanged)),
-            None if mode == Mode::Skip => (Verdict::Skipped, Some(Reason::ClassifierSkipMode)),
-            worst => (Verdict::of(worst.copied()), None),
-        }
+        (reason, _) => (Verdict::Aborted, reason.or(Some(Reason::ReviewIncomplete))),
     }
 }
 
-/// One line for each cause, however many files it struck.
-fn file_errors(change: &Change, scans: &[FileScan]) -> Vec<String> {
-    let mut files_by_cause: BTreeMap<String, Vec<&str>> = BTreeMap::new();
-    for file in change.files.iter().filter(|file| file.is_missed()) {
-        let cause = format!(
-            "{}. To accept that, name it under `ignore` in the settings",
-            file.problem.as_deref().unwrap_or_default()
+/// One error for each cause, however many agents it stopped.
+fn word_stops(pass: &mut Pass) {
+    let mut agents_by_cause: BTreeMap<(StopKind, String), Vec<String>> = BTreeMap::new();
+    for (agent, stop) in pass.stops.drain(..) {
+        let agents = agents_by_cause.entry((stop.kind, stop.message)).or_default();
+        agents.extend((!agents.contains(&agent)).then_some(agent));
+    }
+    for ((kind, cause), agents) in agents_by_cause {
+        let (reason, next_step) = match kind {
+            StopKind::AuthMissing => (Reason::AuthMissing, ""),
+            StopKind::Budget => (
+                Reason::BudgetExceeded,
+                ". Raise `--max-cost` or `max_tokens`; what was paid for is kept",
+            ),
+            StopKind::Cancelled => (Reason::ReviewIncomplete, ". Run it again to resume"),
+            StopKind::TooLong => (
+                Reason::ReviewIncomplete,
+                ". Give the model a larger window, or lower `max_request_tokens`",
+            ),
+            StopKind::Failed => (Reason::ReviewIncomplete, ""),
+        };
+        pass.errors.push((
+            reason,
+            format!(
+                "{} did not finish: {}{next_step}",
+                some_of(&agents, 6),
+                cause.trim_end_matches('.')
+            ),
+        ));
+    }
+}
+
+/// Moves what the commits found into the whole. A finding that the end state has too is listed
+/// with the end state's lines.
+fn gather(whole: &mut Pass, commits: Vec<Pass>) {
+    let mut seen: HashSet<String> =
+        whole.all_raised().map(|finding| finding.fingerprint.clone()).collect();
+    for pass in commits {
+        let sha = &pass.change.commits[0].sha;
+        let new =
+            pass.findings.into_iter().filter(|finding| seen.insert(finding.fingerprint.clone()));
+        whole.findings.extend(new.map(|finding| Finding { commit: Some(sha.clone()), ..finding }));
+        pass.overturned.into_iter().for_each(|overturned| whole.overturn(overturned));
+        whole.errors.extend(
+            pass.errors
+                .into_iter()
+                .map(|(reason, error)| (reason, format!("commit {sha:.10}: {error}"))),
         );
-        files_by_cause.entry(cause).or_default().push(&file.path);
+        whole.left_out.extend(pass.left_out);
+        whole.was_scanned |= pass.was_scanned;
     }
-    for scan in scans {
-        for error in &scan.errors {
-            files_by_cause.entry(error.clone()).or_default().push(&scan.file.path);
-        }
-    }
-    files_by_cause
-        .iter()
-        .map(|(cause, files)| format!("cannot review {}: {cause}", some_of(files, 3)))
-        .collect()
 }
 
-fn summary(reason: Option<Reason>, findings: &Findings, change: &Change) -> String {
+fn models_used(squad: &Squad, outcome: &Outcome) -> Vec<ModelUse> {
+    let unused = |(name, model): &(String, String)| ModelUse {
+        name: name.clone(),
+        model: model.clone(),
+        input_tokens: 0,
+        output_tokens: 0,
+        cached: true,
+    };
+    let mut uses: BTreeMap<_, _> =
+        outcome.heard.iter().map(|key| (key.clone(), unused(key))).collect();
+    for spent in squad.client.spent().1 {
+        let used = uses.entry((spent.agent, spent.model)).or_insert_with_key(unused);
+        used.input_tokens = used.input_tokens.saturating_add(spent.input_tokens);
+        used.output_tokens = used.output_tokens.saturating_add(spent.output_tokens);
+        used.cached = false;
+    }
+    let mut uses: Vec<ModelUse> = uses.into_values().collect();
+    uses.sort_by_key(|used| squad.agents.reviewers().position(|agent| agent.name == used.name));
+    uses
+}
+
+fn summary(
+    reason: Option<Reason>,
+    findings: &Findings,
+    disputed: usize,
+    change: &Change,
+) -> String {
     let tally = |(severity, tier): (Severity, &[_])| match severity {
         Severity::Blocker | Severity::Nit => count(tier.len(), severity.name()),
         _ => format!("{} {}", tier.len(), severity.name()),
     };
     let found = findings.tiers().map(tally).collect::<Vec<_>>().join(", ");
+    let so_far = if found.is_empty() { String::new() } else { format!(" So far: {found}.") };
+    let look = if disputed == 0 {
+        String::new()
+    } else {
+        format!(" Nando overturned {}, which a person should read.", count(disputed, "blocker"))
+    };
     match reason {
-        Some(Reason::ReviewIncomplete) if found.is_empty() => "The review is incomplete.".into(),
-        Some(Reason::ReviewIncomplete) => format!("The review is incomplete. So far: {found}."),
         Some(Reason::NoFilesChanged) if change.files.is_empty() => {
             format!("Nothing to review in {}.", change.description)
         }
         Some(Reason::NoFilesChanged) => "No changed file is of a kind that is reviewed.".into(),
         Some(Reason::ClassifierSkipMode) => "No findings, and this change needs no model.".into(),
-        None if found.is_empty() => "No findings.".into(),
-        None => format!("{found}."),
+        Some(Reason::DryRun) => format!("This was a dry run, and nothing was sent.{so_far}"),
+        Some(_) => format!("The review is incomplete.{so_far}"),
+        None if found.is_empty() => format!("No findings.{look}"),
+        None => format!("{found}.{look}"),
     }
 }

@@ -1,46 +1,84 @@
-//! The pipeline, from a change to its report. It knows no terminal, editor or wasmtime.
+//! The pipeline, from a change to its report. It knows no terminal, editor, HTTP or wasmtime.
 
 mod conclude;
+mod context;
 mod offline;
+mod pass;
 mod present;
+mod record;
 mod report;
 mod routing;
+mod squad;
 
 use std::time::Instant;
 
-pub use report::{ChunkReport, Findings, NotReviewed, Reason, Report};
+pub use record::record;
+pub use report::{ChunkReport, Findings, ModelUse, NotReviewed, Overturned, Reason, Report};
+pub use squad::Squad;
 
 use crate::change::Change;
 use crate::finding::Mode;
-use crate::parallel;
 use crate::sandbox::Plugins;
+use crate::state::Dismissals;
+use pass::Pass;
+
+/// What a review runs on.
+pub struct Engine<'a> {
+    pub plugins: &'a Plugins,
+    /// Nothing for a review with no model.
+    pub squad: Option<&'a Squad<'a>>,
+    pub dismissals: &'a Dismissals,
+    /// Applies the `ignore` setting.
+    pub is_ignored: &'a (dyn Fn(&str) -> bool + Sync),
+    pub progress: &'a dyn Progress,
+}
 
 pub struct Options {
     /// Overrides the classifier.
     pub mode: Option<Mode>,
+    /// Plan and price the review, and send nothing.
+    pub dry_run: bool,
     pub project: String,
     /// What the user should know about the set-up.
     pub notices: Vec<String>,
     pub started: Instant,
 }
 
-/// Hears how far a review has come.
+/// The person or program that waits for a review.
 pub trait Progress: Sync {
     /// `steps` is 0 when their number is not known.
     fn begin(&self, stage: &str, steps: usize);
     fn step(&self);
+    /// A line that stays, such as who is reviewing what.
+    fn say(&self, line: &str);
+    /// Whether to go on in spite of `concern`. With nobody to ask, no.
+    fn confirm(&self, concern: &str) -> bool;
+}
+
+/// How a change is taken.
+pub enum Steps<'a> {
+    Whole,
+    /// One pass for each, oldest first.
+    Commits(&'a [Change]),
+    /// There were more commits than the user would accept, and this says so.
+    TooManyCommits(String),
 }
 
 /// Whatever fails on the way is in the report, whose verdict is then `ABORTED`.
-pub fn review(
-    change: &Change,
-    plugins: &Plugins,
-    options: Options,
-    progress: &dyn Progress,
-) -> Report {
-    let (scan, routing) = parallel::join(
-        || offline::scan(change, plugins, progress),
-        || routing::route(change, plugins, options.mode),
-    );
-    conclude::report(change, plugins, options, routing, &scan)
+pub fn review(change: &Change, steps: Steps, engine: &Engine, options: Options) -> Report {
+    let commits = if let Steps::Commits(commits) = steps { commits } else { &[] };
+    let mut passes: Vec<Pass> = commits
+        .iter()
+        .chain([change])
+        .map(|change| Pass::offline(change, engine, options.mode))
+        .collect();
+    let outcome = match (steps, engine.squad) {
+        (Steps::TooManyCommits(message), _) => {
+            passes[0].errors.push((Reason::TooManyCommits, message));
+            squad::Outcome::default()
+        }
+        (_, Some(squad)) => squad::run(squad, engine, &options, &mut passes),
+        (_, None) => squad::Outcome::default(),
+    };
+    conclude::report(passes, engine, options, outcome)
 }

@@ -4,26 +4,24 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::Progress;
 use crate::change::{Change, ChangedFile, Origin, Side, Text};
 use crate::finding::Claim;
 use crate::parallel;
 use crate::sandbox::Plugins;
-use crate::syntax::{Fingerprinter, ParsedFile};
+use crate::syntax::{Fingerprint, Fingerprinter, PARSE_TIME, ParsedFile};
 
 /// A reviewer that fails this often is not called again: its deadline on each of a thousand files
 /// would be a hang.
 const FAILURES_TO_GIVE_UP: usize = 3;
-/// For the parse that fingerprints need, if no reviewer asked for the tree.
-const PARSE_TIME: Duration = Duration::from_secs(60);
 
 pub(super) struct FileScan {
     pub file: Arc<ChangedFile>,
     pub text: Text,
     /// Each with its fingerprint, in the order of the text.
-    pub claims: Vec<(Claim, String)>,
+    pub claims: Vec<(Claim, Fingerprint)>,
     /// On untouched lines too.
     pub secrets: Vec<Range<usize>>,
     /// What went wrong, for each reviewer that did not finish this file.
@@ -74,7 +72,11 @@ pub(super) fn scan(change: &Change, plugins: &Plugins, progress: &dyn Progress) 
 }
 
 /// Claims with one fingerprint about the same code are one finding, at the worst severity.
-fn fingerprinted(claims: Vec<Claim>, parsed: &ParsedFile, text: &Text) -> Vec<(Claim, String)> {
+fn fingerprinted(
+    claims: Vec<Claim>,
+    parsed: &ParsedFile,
+    text: &Text,
+) -> Vec<(Claim, Fingerprint)> {
     if claims.is_empty() {
         return Vec::new();
     }
@@ -83,11 +85,11 @@ fn fingerprinted(claims: Vec<Claim>, parsed: &ParsedFile, text: &Text) -> Vec<(C
         .then(|| parsed.tree(Side::New, Instant::now() + PARSE_TIME).ok().flatten())
         .flatten();
     let mut fingerprinter = Fingerprinter::new(text, tree);
-    let mut claims: Vec<_> = claims
-        .into_iter()
-        .map(|claim| (fingerprinter.of(&parsed.file.path, &claim), claim))
-        .map(|(print, claim)| (claim, print))
-        .collect();
+    let with_fingerprint = |claim: Claim| {
+        let fingerprint = fingerprinter.of(&parsed.file.path, &claim);
+        (claim, fingerprint)
+    };
+    let mut claims: Vec<_> = claims.into_iter().map(with_fingerprint).collect();
     claims.sort_by(|(a, a_print), (b, b_print)| {
         (a_print, a.bytes.start).cmp(&(b_print, b.bytes.start))
     });

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::offline::FileScan;
 use crate::change::Text;
 use crate::finding::{Claim, Excerpt, Finding, Masker};
+use crate::syntax::Fingerprint;
 
 const EXCERPT_LINES: u32 = 8;
 const EXCERPT_MARGIN_BYTES: usize = 200;
@@ -12,62 +13,95 @@ const EXCERPT_FLAGGED_BYTES: usize = 1000;
 /// A fix restates whole lines, which in minified code would be the whole file for each finding.
 const FIXED_LINES_BYTES: usize = 16 << 10;
 
-/// Their ids are left empty.
+/// A file that findings point into.
+pub(super) struct Source<'a> {
+    pub path: &'a str,
+    pub text: &'a Text,
+    /// Nothing if its secrets are not known, and then none of its code is shown.
+    pub masked: Option<&'a str>,
+    pub masker: &'a Masker,
+}
+
 pub(super) fn findings(scan: &FileScan, masker: &Masker) -> Vec<Finding> {
-    if scan.claims.is_empty() {
-        return Vec::new();
+    // If a reviewer failed, it may be the one that knew of a secret.
+    let is_shown = scan.errors.is_empty() && !scan.claims.is_empty();
+    let masked = is_shown.then(|| masker.mask_with(&scan.text, scan.secrets.iter().cloned()));
+    let source =
+        Source { path: &scan.file.path, text: &scan.text, masked: masked.as_deref(), masker };
+    scan.claims
+        .iter()
+        .map(|(claim, fingerprint)| source.finding(claim, fingerprint.clone()))
+        .collect()
+}
+
+/// A finding with no line. Its id is left empty.
+pub(super) fn unplaced(
+    claim: &Claim,
+    fingerprint: Fingerprint,
+    path: &str,
+    masker: &Masker,
+) -> Finding {
+    Finding {
+        id: String::new(),
+        fingerprint: fingerprint.whole,
+        severity: claim.severity,
+        class: masker.mask(&claim.class),
+        raised_by: claim.raised_by.clone(),
+        also_raised_by: Vec::new(),
+        rule: claim.rule.as_deref().map(|rule| masker.mask(rule)),
+        file: path.to_owned(),
+        line: None,
+        end_line: None,
+        column: None,
+        end_column: None,
+        title: masker.mask(&claim.title),
+        detail: masker.mask(&claim.detail),
+        fix: None,
+        upheld_because: None,
+        commit: None,
+        excerpt: None,
+        anchor: fingerprint.anchor,
+        changed_file: path.to_owned(),
     }
-    let text = &scan.text;
-    // If a reviewer failed, it may be the one that knew of a secret, so no code is shown.
-    let masked =
-        scan.errors.is_empty().then(|| masker.mask_with(text, scan.secrets.iter().cloned()));
-    let finding = |(claim, fingerprint): &(Claim, String)| {
+}
+
+impl Source<'_> {
+    pub fn finding(&self, claim: &Claim, fingerprint: Fingerprint) -> Finding {
+        let text = self.text;
         let lines = text.lines_of(&claim.bytes);
         let whole = text.bytes_of(&lines);
         let flagged = claim.bytes.start.min(whole.end)..claim.bytes.end.min(whole.end);
         let column =
             |line, offset| text[text.line_range(line).start..offset].chars().count() as u32 + 1;
+        let fix =
+            claim.fix.as_ref().filter(|_| whole.len() <= FIXED_LINES_BYTES).map(|replacement| {
+                let before = &text[whole.start..flagged.start];
+                match text.get(claim.bytes.end..whole.end) {
+                    Some(after) => format!("{before}{replacement}{after}"),
+                    None => {
+                        format!("{before}{}", replacement.strip_suffix('\n').unwrap_or(replacement))
+                    }
+                }
+            });
         Finding {
-            id: String::new(),
-            fingerprint: fingerprint.clone(),
-            severity: claim.severity,
-            class: masker.mask(&claim.class),
-            raised_by: claim.raised_by.clone(),
-            rule: claim.rule.as_deref().map(|rule| masker.mask(rule)),
-            file: scan.file.path.clone(),
             line: Some(*lines.start()),
             end_line: Some(*lines.end()),
             column: Some(column(*lines.start(), flagged.start)),
             end_column: Some(column(*lines.end(), flagged.end)),
-            title: masker.mask(&claim.title),
-            detail: masker.mask(&claim.detail),
-            fix: masked
-                .as_ref()
-                .and_then(|masked| fixed_lines(claim, text, masked, &whole, masker)),
-            excerpt: masked.as_ref().map(|masked| excerpt(text, masked, &whole, &flagged)),
+            fix: fix.and_then(|fix| self.safe_fix(&whole, fix)),
+            excerpt: self.masked.map(|masked| excerpt(text, masked, &whole, &flagged)),
+            ..unplaced(claim, fingerprint, self.path, self.masker)
         }
-    };
-    scan.claims.iter().map(finding).collect()
-}
+    }
 
-/// Nothing if the lines hold a secret: unmasked the fix would leak it, and masked it would break them.
-fn fixed_lines(
-    claim: &Claim,
-    text: &Text,
-    masked: &str,
-    whole: &Range<usize>,
-    masker: &Masker,
-) -> Option<String> {
-    let replacement = claim.fix.as_ref().filter(|_| whole.len() <= FIXED_LINES_BYTES)?;
-    let (before, after) = (
-        &text[whole.start..claim.bytes.start.min(whole.end)],
-        text.get(claim.bytes.end..whole.end),
-    );
-    let fix = match after {
-        Some(after) => format!("{before}{replacement}{after}"),
-        None => format!("{before}{}", replacement.strip_suffix('\n').unwrap_or(replacement)),
-    };
-    (text[whole.clone()] == masked[whole.clone()] && masker.mask(&fix) == fix).then_some(fix)
+    /// Nothing if the lines hold a secret, which the fix would leak or destroy, or bytes that were
+    /// lost in decoding.
+    pub fn safe_fix(&self, lines: &Range<usize>, fix: String) -> Option<String> {
+        let old = &self.text[lines.clone()];
+        let is_intact =
+            *old == self.masked?[lines.clone()] && !old.contains(char::REPLACEMENT_CHARACTER);
+        (is_intact && self.masker.mask(&fix) == fix).then_some(fix)
+    }
 }
 
 fn excerpt(text: &Text, masked: &str, whole: &Range<usize>, flagged: &Range<usize>) -> Excerpt {
@@ -79,6 +113,7 @@ fn excerpt(text: &Text, masked: &str, whole: &Range<usize>, flagged: &Range<usiz
     Excerpt {
         text: masked[start..end].to_owned(),
         flagged: flagged.start - start..flagged.end.min(end) - start,
+        columns_before: text[whole.start..start].chars().count(),
         is_whole: (start..end) == *whole,
     }
 }

@@ -5,7 +5,9 @@ use serde::Serialize;
 
 use crate::change::LeftOut;
 use crate::finding::{Finding, Mode, Severity, Verdict};
+use crate::models::Cost;
 use crate::sandbox::Strategy;
+use crate::state::Case;
 
 /// What `squad-host review --json` prints.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -27,6 +29,7 @@ pub struct Report {
     pub nando: Option<Opinion>,
     pub emily: Option<Opinion>,
     pub chunking: Chunking,
+    /// With `--incremental`, oldest first.
     pub commits: Vec<CommitReport>,
     /// With `files_not_reviewed`, each file of the change exactly once.
     pub files_reviewed: Vec<String>,
@@ -35,6 +38,8 @@ pub struct Report {
     pub offline_reviewers: Vec<String>,
     /// The models that took part.
     pub reviewers: Vec<ModelUse>,
+    /// After a dry run or a refusal, the requests that the review would make.
+    pub plan: Vec<PlannedCall>,
     /// What the user should know, though it does not change the verdict.
     pub notices: Vec<String>,
     /// Why the review is incomplete.
@@ -42,12 +47,17 @@ pub struct Report {
     pub metadata: Metadata,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+/// Of several reasons to abort, the earliest here is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Reason {
     /// No file changed, or none of a kind that is reviewed.
     NoFilesChanged,
     ClassifierSkipMode,
+    DryRun,
+    TooManyCommits,
+    AuthMissing,
+    BudgetExceeded,
     ReviewIncomplete,
 }
 
@@ -94,11 +104,53 @@ pub struct Overturned {
     pub reviewer: String,
     pub class: String,
     pub finding: String,
-    pub by: String,
+    /// `nando`, `grounding` or `user`.
+    pub by: &'static str,
     pub reason: String,
     pub fingerprint: String,
     pub file: String,
     pub line: Option<u32>,
+    pub severity: Severity,
+    #[serde(skip)]
+    pub original: Finding,
+}
+
+impl Overturned {
+    pub(super) fn new(original: Finding, by: &'static str, reason: String) -> Self {
+        let Finding {
+            raised_by: reviewer,
+            class,
+            title: finding,
+            fingerprint,
+            file,
+            line,
+            severity,
+            ..
+        } = original.clone();
+        Self { reviewer, class, finding, by, reason, fingerprint, file, line, severity, original }
+    }
+
+    pub(super) fn is_disputed_blocker(&self) -> bool {
+        self.by == "nando" && self.severity == Severity::Blocker
+    }
+
+    pub(super) fn case(&self) -> Case {
+        Case { by: self.by.into(), reason: self.reason.clone(), ..Case::of(&self.original) }
+    }
+}
+
+/// A request that a review expects to make.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct PlannedCall {
+    pub agent: String,
+    pub model: String,
+    pub chunk: String,
+    pub file_count: usize,
+    pub input_tokens: u32,
+    /// Null for a model with no price.
+    pub cost_usd: Option<f64>,
+    #[serde(skip)]
+    pub cost: Cost,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -144,6 +196,7 @@ pub struct ModelUse {
     pub model: String,
     pub input_tokens: u64,
     pub output_tokens: u64,
+    /// All of its answers came from the cache.
     pub cached: bool,
 }
 
@@ -161,5 +214,6 @@ pub struct Metadata {
     /// Lines added plus lines removed.
     pub lines_changed: usize,
     pub duration_seconds: f64,
-    pub cost_estimate_usd: f64,
+    /// From the tokens used, or with a `plan` the estimate. Null if a model has no price.
+    pub cost_estimate_usd: Option<f64>,
 }

@@ -4,6 +4,14 @@ pub mod classifier {
     wasmtime::component::bindgen!({ path: "wit", world: "classifier" });
 }
 
+pub mod adapter {
+    wasmtime::component::bindgen!({
+        path: "wit",
+        world: "adapter",
+        with: { "squad:plugin/log": super::log },
+    });
+}
+
 pub mod chunker {
     wasmtime::component::bindgen!({
         path: "wit",

@@ -1,5 +1,6 @@
 //! Runs plugins. Data goes in and checked data comes out; nothing else knows of wasmtime.
 
+mod adapter;
 mod bindings;
 mod call;
 mod chunker;
@@ -16,6 +17,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
+pub use adapter::{
+    Adapter, Effort, Failure, FailureKind, HttpRequest, HttpResponse, ProgramOutput, ProgramRun,
+    Prompt, Request, Response, Target, Usage,
+};
 pub use chunker::{Chunk, ChunkPlan, Chunker, Strategy};
 pub use classifier::{Classifier, Route};
 pub use reviewer::Reviewer;
@@ -42,6 +47,7 @@ macro_rules! built_in {
 pub struct Plugins {
     pub classifier: Classifier,
     pub chunker: Chunker,
+    pub adapter: Adapter,
     /// The built-in `secrets` comes first.
     pub reviewers: Vec<Reviewer>,
 }
@@ -55,6 +61,7 @@ impl Plugins {
         ));
         let mut plugins = Self {
             classifier: Classifier(built_in!(sandbox, "classifier")),
+            adapter: Adapter(built_in!(sandbox, "adapters")),
             chunker: Chunker(built_in!(sandbox, "chunker")),
             reviewers: vec![
                 Reviewer::new(built_in!(sandbox, "secrets")),
@@ -81,6 +88,11 @@ impl Plugins {
             }
         }
         Ok(plugins)
+    }
+
+    /// The reviewer that masking relies on. No setting can replace it.
+    pub fn secrets(&self) -> &Reviewer {
+        &self.reviewers[0]
     }
 }
 

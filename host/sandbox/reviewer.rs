@@ -1,3 +1,4 @@
+use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -10,8 +11,8 @@ use super::bindings::reviewer::{Reviewer as Bindings, ReviewerPre};
 use super::call::Call;
 use super::plugin::{Plugin, World};
 use super::records;
-use crate::change::{Side, Surroundings, Text};
-use crate::finding::{Claim, Severity};
+use crate::change::{ChangedFile, Origin, Side, Status, Surroundings, Text};
+use crate::finding::{Claim, Masker, Severity};
 use crate::syntax::{Level, OutOfTime, ParsedFile, RuleCache, RuleMatch, Tree};
 
 pub struct Reviewer {
@@ -71,6 +72,27 @@ impl Reviewer {
             .collect()
     }
 
+    /// Where it finds secrets in any text, taken as a new file of that name.
+    pub fn secrets_in(&self, path: &str, text: &Text) -> Result<Vec<Range<usize>>> {
+        let file = ChangedFile {
+            new: Some(text.clone()),
+            origin: Origin::Authored,
+            ..ChangedFile::unread(path.into(), None, Status::Added, None)
+        };
+        let claims = self.review(
+            &Arc::new(ParsedFile::new(Arc::new(file))),
+            &(Arc::new(Nowhere) as Arc<dyn Surroundings>),
+        )?;
+        Ok(claims.into_iter().filter(|claim| claim.secret).map(|claim| claim.bytes).collect())
+    }
+
+    /// Prose with those secrets masked.
+    pub fn masked(&self, text: &str) -> Result<String> {
+        let places = self.secrets_in("text.txt", &Text::exact(text.to_owned()))?;
+        Ok(Masker::new(places.iter().map(|place| &text[place.clone()]))
+            .mask_with(text, places.iter().cloned()))
+    }
+
     fn claim(&self, finding: wit::Finding, text: &Text) -> Result<Claim> {
         let wit::Finding {
             rule,
@@ -106,6 +128,23 @@ impl Reviewer {
             secret,
             caused_by_change,
         })
+    }
+}
+
+/// The surroundings of text that is in no repository.
+struct Nowhere;
+
+impl Surroundings for Nowhere {
+    fn read(&self, _: &str, _: Side) -> Option<Text> {
+        None
+    }
+
+    fn paths(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn old_path(&self, _: &str) -> Option<&str> {
+        None
     }
 }
 

@@ -9,13 +9,25 @@ enum Shape {
     Number,
     /// Separated by commas.
     List,
+    /// The same, in any letter case.
+    Names,
 }
 
-const KEYS: [(&str, Shape); 4] = [
+const KEYS: [(&str, Shape); 14] = [
     ("project", Shape::Text),
     ("ignore", Shape::List),
     ("fail_on", Shape::Text),
     ("plugin_timeout_seconds", Shape::Number),
+    ("providers", Shape::Names),
+    ("model", Shape::Text),
+    ("command", Shape::Text),
+    ("classifier", Shape::Text),
+    ("classifier_model", Shape::Text),
+    ("max_cost_usd", Shape::Number),
+    ("max_tokens", Shape::Number),
+    ("max_request_tokens", Shape::Number),
+    ("jobs", Shape::Number),
+    ("request_timeout_seconds", Shape::Number),
 ];
 
 /// A layer for each variable that is set and not empty, with the variable's name.
@@ -27,9 +39,14 @@ pub(super) fn layers(variable: &dyn Fn(&str) -> Option<String>) -> Vec<(String, 
         let value: Value = match shape {
             Shape::Text => text.into(),
             Shape::Number => text.parse().map_or_else(|_| text.into(), Value::Number),
-            Shape::List => text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect(),
+            Shape::List => list(text),
+            Shape::Names => list(&text.to_lowercase()),
         };
         Some((name, Layer::from_iter([(key.to_owned(), value)])))
     };
     KEYS.into_iter().filter_map(layer).collect()
+}
+
+fn list(text: &str) -> Value {
+    text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect()
 }

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::Settings;
 use crate::change::decode;
 
-pub(super) type Layer = Map<String, Value>;
+pub type Layer = Map<String, Value>;
 
 /// Reads JSON with comments and trailing commas. An empty file sets nothing.
 pub(super) fn parse(bytes: &[u8]) -> Result<Layer> {

@@ -1,16 +1,18 @@
 //! Stacks the layers, weakest first.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use clap::ValueEnum;
 use serde_json::Value;
 
 use super::layer::{self, Layer};
-use super::{Risky, Settings, environment};
+use super::{Provider, Risky, Settings, environment};
 use crate::disk;
 
 pub const REPOSITORY_FILE: &str = ".review-squad/config.json";
-const FILE_LIMIT: usize = 1 << 20;
+pub(super) const FILE_LIMIT: usize = 1 << 20;
 
 pub struct Sources<'a> {
     /// Claude Code's settings, whose `reviewSquad` key is read.
@@ -22,28 +24,40 @@ pub struct Sources<'a> {
 
 pub struct Loaded {
     pub settings: Settings,
+    /// For each key that is not at its default, the strongest layer that sets it.
+    pub origins: BTreeMap<String, String>,
     /// What the repository sets that needs trust, whether or not it has it.
     pub risky: Risky,
+    /// The risky settings are in effect, or there are none.
+    pub is_trusted: bool,
     pub notices: Vec<String>,
 }
 
+#[derive(Default)]
+struct Stack {
+    merged: Layer,
+    origins: BTreeMap<String, String>,
+}
+
 impl Sources<'_> {
-    pub fn load(&self, is_trusted: impl FnOnce(&Risky) -> bool) -> Result<Loaded> {
-        let mut stack = Layer::new();
+    /// `flags` is the strongest layer.
+    pub fn load(&self, flags: Layer, is_trusted: impl FnOnce(&Risky) -> bool) -> Result<Loaded> {
+        let mut stack = Stack::default();
         let mut notices = Vec::new();
         if let Some(path) = &self.claude_file {
-            push_claude_settings(&mut stack, path, &mut notices);
+            stack.push_claude_settings(path, &mut notices);
         }
         if let Some(path) = &self.user_file {
-            let user = own_file(path).and_then(|user| push(&mut stack, user, path.parent()));
-            user.with_context(|| path.display().to_string())?;
+            let name = path.display().to_string();
+            stack.push(own_file(path).context(name.clone())?, &name, path.parent())?;
         }
 
         let bytes = disk::read(self.root, Path::new(REPOSITORY_FILE), FILE_LIMIT)
             .context(REPOSITORY_FILE)?;
         let mut repository = layer::parse(&bytes.unwrap_or_default()).context(REPOSITORY_FILE)?;
-        let risky = Risky::split_from(&mut repository);
-        if risky.is_empty() || is_trusted(&risky) {
+        let risky = Risky::split_from(&mut repository, &layer::to_settings(&stack.merged)?);
+        let is_trusted = risky.is_empty() || is_trusted(&risky);
+        if is_trusted {
             repository.extend(risky.0.clone());
         } else {
             let keys: Vec<String> = risky.keys().map(|key| format!("`{key}`")).collect();
@@ -53,44 +67,72 @@ impl Sources<'_> {
                 keys.join(", ")
             ));
         }
-        push(&mut stack, repository, Some(self.root)).context(REPOSITORY_FILE)?;
+        stack.push(repository, REPOSITORY_FILE, Some(self.root))?;
 
         for (name, variable) in environment::layers(self.variable) {
-            push(&mut stack, variable, None).context(name)?;
+            stack.push(variable, &name, None)?;
         }
-        Ok(Loaded { settings: layer::to_settings(&stack)?, risky, notices })
+        stack.push(flags, "the command line", None)?;
+        let settings = layer::to_settings(&stack.merged)?;
+        Ok(Loaded { settings, origins: stack.origins, risky, is_trusted, notices })
     }
 }
 
-/// Each layer is checked alone, so that an error names the place to mend.
-fn push(stack: &mut Layer, mut layer: Layer, folder: Option<&Path>) -> Result<()> {
-    layer::to_settings(&layer)?;
-    if let Some(folder) = folder {
-        layer::anchor_paths(&mut layer, folder);
+impl Stack {
+    /// Each layer is checked alone, so that an error names the place to mend.
+    fn push(&mut self, mut layer: Layer, name: &str, folder: Option<&Path>) -> Result<()> {
+        layer::to_settings(&layer).context(name.to_owned())?;
+        if let Some(folder) = folder {
+            layer::anchor_paths(&mut layer, folder);
+        }
+        // A model names its provider, which must not outlive a stronger choice of providers.
+        if layer
+            .get("providers")
+            .is_some_and(|providers| self.merged.get("providers") != Some(providers))
+        {
+            let is_served = |model: &Value| {
+                let prefix = model
+                    .as_str()
+                    .and_then(|model| model.split_once('/'))
+                    .map(|(prefix, _)| prefix);
+                let named = layer["providers"].as_array().into_iter().flatten();
+                named.clone().count() > 0
+                    && prefix.is_none_or(|prefix| {
+                        named.clone().any(|provider| provider == prefix)
+                            || Provider::from_str(prefix, true).is_err()
+                    })
+            };
+            if self.merged.get("model").is_some_and(|model| !is_served(model)) {
+                self.merged.shift_remove("model");
+                self.origins.remove("model");
+            }
+        }
+        self.origins.extend(layer.keys().map(|key| (key.clone(), name.to_owned())));
+        layer::merge(&mut self.merged, layer);
+        Ok(())
     }
-    layer::merge(stack, layer);
-    Ok(())
+
+    /// Other programs write this file and share the key, so what cannot be used is only reported.
+    fn push_claude_settings(&mut self, path: &Path, notices: &mut Vec<String>) {
+        let name = path.display().to_string();
+        let section = own_file(path).and_then(|mut file| match file.shift_remove("reviewSquad") {
+            None => Ok(Layer::new()),
+            Some(Value::Object(section)) => Ok(section),
+            Some(_) => bail!("`reviewSquad` must be an object"),
+        });
+        let problems: Vec<anyhow::Error> = match section.context(name.clone()) {
+            Ok(section) => section
+                .into_iter()
+                .filter_map(|entry| {
+                    self.push(Layer::from_iter([entry]), &name, path.parent()).err()
+                })
+                .collect(),
+            Err(error) => vec![error],
+        };
+        notices.extend(problems.iter().map(|problem| format!("left out of {problem:#}")));
+    }
 }
 
 fn own_file(path: &Path) -> Result<Layer> {
     layer::parse(&disk::read_own(path, FILE_LIMIT)?.unwrap_or_default())
-}
-
-/// Other programs write this file and share the key, so what cannot be used is only reported.
-fn push_claude_settings(stack: &mut Layer, path: &Path, notices: &mut Vec<String>) {
-    let section = own_file(path).and_then(|mut file| match file.shift_remove("reviewSquad") {
-        None => Ok(Layer::new()),
-        Some(Value::Object(section)) => Ok(section),
-        Some(_) => bail!("`reviewSquad` must be an object"),
-    });
-    let problems: Vec<anyhow::Error> = match section {
-        Ok(section) => section
-            .into_iter()
-            .filter_map(|entry| push(stack, Layer::from_iter([entry]), path.parent()).err())
-            .collect(),
-        Err(error) => vec![error],
-    };
-    notices.extend(
-        problems.iter().map(|problem| format!("left out of {}: {problem:#}", path.display())),
-    );
 }

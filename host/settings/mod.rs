@@ -1,10 +1,13 @@
 //! Settings, their layers, and which of them a repository may not set until it is trusted.
 
+mod edit;
 mod environment;
 mod layer;
 mod load;
+mod models;
 mod trust;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -12,7 +15,10 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use edit::edit_repository_file;
+pub use layer::Layer;
 pub use load::{Loaded, REPOSITORY_FILE, Sources};
+pub use models::{ClassifierKind, Endpoint, ModelSetting, Provider, Tier};
 pub use trust::Risky;
 
 use crate::finding::FailOn;
@@ -35,6 +41,32 @@ pub struct Settings {
     /// How long one call of a plugin may take. It gets as much again for each MiB that it is given.
     #[schemars(range(min = 0.1, max = 600))]
     pub plugin_timeout_seconds: f64,
+    /// The providers to call, in order. With none, no model is used. From a repository, this and
+    /// all other settings that name a model, an endpoint or a command need trust.
+    pub providers: Vec<Provider>,
+    /// `[PROVIDER/]ID` or a tier, for every agent.
+    pub model: Option<String>,
+    /// The same for single agents, by file name or reviewer. It is stronger than `model`.
+    pub agent_models: BTreeMap<String, String>,
+    /// Adds to the catalogue or corrects it, by id.
+    pub models: BTreeMap<String, ModelSetting>,
+    pub endpoints: BTreeMap<Provider, Endpoint>,
+    /// The shell command of the provider `command`: prompt on stdin, reply on stdout.
+    pub command: Option<String>,
+    pub classifier: ClassifierKind,
+    pub classifier_model: String,
+    /// The budget of one review. A repository needs trust to raise it.
+    pub max_cost_usd: f64,
+    /// The budget for models that have no price. A repository needs trust to raise it.
+    pub max_tokens: u64,
+    /// A chunk that needs a larger prompt is sent as several.
+    #[schemars(range(min = 4000))]
+    pub max_request_tokens: u32,
+    /// Requests in flight at once.
+    #[schemars(range(min = 1, max = 256))]
+    pub jobs: usize,
+    #[schemars(range(min = 0.1, max = 86400))]
+    pub request_timeout_seconds: f64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -67,6 +99,19 @@ impl Default for Settings {
             fail_on: FailOn::default(),
             plugins: Vec::new(),
             plugin_timeout_seconds: 10.0,
+            providers: Vec::new(),
+            model: None,
+            agent_models: BTreeMap::new(),
+            models: BTreeMap::new(),
+            endpoints: BTreeMap::new(),
+            command: None,
+            classifier: ClassifierKind::Rules,
+            classifier_model: "claude-haiku-4-5".into(),
+            max_cost_usd: 2.0,
+            max_tokens: 1_000_000,
+            max_request_tokens: 100_000,
+            jobs: 16,
+            request_timeout_seconds: 600.0,
         }
     }
 }
@@ -98,6 +143,13 @@ impl Settings {
         ensure!(
             (0.1..=600.0).contains(&self.plugin_timeout_seconds),
             "`plugin_timeout_seconds` must be from 0.1 to 600"
+        );
+        ensure!(self.max_cost_usd >= 0.0, "`max_cost_usd` cannot be negative");
+        ensure!(self.max_request_tokens >= 4000, "`max_request_tokens` must be at least 4000");
+        ensure!((1..=256).contains(&self.jobs), "`jobs` must be from 1 to 256");
+        ensure!(
+            (0.1..=86400.0).contains(&self.request_timeout_seconds),
+            "`request_timeout_seconds` must be from 0.1 to 86400"
         );
         self.ignorer().map(drop)
     }

@@ -2,21 +2,41 @@
 
 use serde_json::Value;
 
+use super::Settings;
 use super::layer::Layer;
 use crate::digest;
 
-const RISKY_KEYS: [&str; 1] = ["plugins"];
+const RISKY_KEYS: [&str; 9] = [
+    "plugins",
+    "providers",
+    "model",
+    "agent_models",
+    "models",
+    "endpoints",
+    "command",
+    "classifier",
+    "classifier_model",
+];
 
 /// The part of a repository's settings that needs trust.
 pub struct Risky(pub(super) Layer);
 
 impl Risky {
-    /// Takes that part out of `repository`.
-    pub(super) fn split_from(repository: &mut Layer) -> Self {
-        let is_empty = |value: &Value| value.as_array().is_some_and(Vec::is_empty);
+    /// Takes that part out of `repository`. A budget is risky only above the user's own.
+    pub(super) fn split_from(repository: &mut Layer, user: &Settings) -> Self {
         let mut risky = Layer::new();
         for key in RISKY_KEYS {
-            risky.extend(repository.shift_remove_entry(key).filter(|(_, value)| !is_empty(value)));
+            let is_empty = |value: &Value| value.as_array().is_some_and(Vec::is_empty);
+            if repository.get(key).is_some_and(|value| !is_empty(value)) {
+                risky.extend(repository.shift_remove_entry(key));
+            }
+        }
+        for (key, own) in
+            [("max_cost_usd", user.max_cost_usd), ("max_tokens", user.max_tokens as f64)]
+        {
+            if repository.get(key).and_then(Value::as_f64).is_some_and(|budget| budget > own) {
+                risky.extend(repository.shift_remove_entry(key));
+            }
         }
         Self(risky)
     }

@@ -1,13 +1,15 @@
+use std::cmp::Reverse;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
 use super::write;
 use crate::disk;
 
-const KEPT_FOR: Duration = Duration::from_secs(60 * 24 * 60 * 60);
+const MOST_BYTES: u64 = 256 << 20;
+/// What even a small file takes on disk.
+const BLOCK_BYTES: u64 = 4096;
 const ENTRY_LIMIT: usize = 1 << 30;
 
 /// Values that can be computed again. An entry that is damaged or cannot be written is a miss.
@@ -41,16 +43,24 @@ impl Cache {
         }
     }
 
-    /// Removes the entries that were written long ago.
+    /// Removes the oldest entries, until the rest are within the bound.
     pub fn prune(&self) {
-        for entry in self.folder.iter().flat_map(fs::read_dir).flatten().flatten() {
-            let age = entry
-                .metadata()
-                .and_then(|metadata| metadata.modified())
-                .ok()
-                .and_then(|time| time.elapsed().ok());
-            if age.is_some_and(|age| age > KEPT_FOR) {
-                let _ = fs::remove_file(entry.path());
+        let entries = self.folder.iter().flat_map(fs::read_dir).flatten().flatten();
+        let measured = entries.filter_map(|entry| {
+            let metadata = entry.metadata().ok()?;
+            Some((
+                Reverse(metadata.modified().ok()?),
+                metadata.len().next_multiple_of(BLOCK_BYTES),
+                entry.path(),
+            ))
+        });
+        let mut newest_first: Vec<_> = measured.collect();
+        newest_first.sort();
+        let mut total = 0;
+        for (_, bytes, path) in newest_first {
+            total += bytes;
+            if total > MOST_BYTES {
+                let _ = fs::remove_file(path);
             }
         }
     }

@@ -1,5 +1,7 @@
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use crate::disk::{self, Found};
 
 /// Readers see the old file or the new one, never a part. Only the user can read it.
 pub(super) fn replace(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
@@ -7,5 +9,25 @@ pub(super) fn replace(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
     std::fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     parts.iter().try_for_each(|part| file.write_all(part))?;
+    file.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// Makes the folders of `root/relative`, unless a symbolic link is on the way.
+pub(super) fn prepare(root: &Path, relative: &Path) -> io::Result<PathBuf> {
+    if matches!(disk::find(root, relative)?, Found::Symlink) {
+        return Err(disk::behind_link());
+    }
+    let path = root.join(relative);
+    std::fs::create_dir_all(path.parent().expect("a file has a folder"))?;
+    Ok(path)
+}
+
+/// For a file that is to be committed, and so must be as readable as the user's others.
+pub fn replace_in_repository(root: &Path, relative: &Path, text: &str) -> io::Result<()> {
+    let path = prepare(root, relative)?;
+    let folder = path.parent().expect("a file has a folder");
+    let mut file =
+        tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    file.write_all(text.as_bytes())?;
     file.persist(path).map(drop).map_err(|failure| failure.error)
 }

@@ -9,23 +9,38 @@ use crate::finding::Claim;
 /// 128 bits, so that nobody can craft code that matches somebody's dismissal.
 const HEX_DIGITS: usize = 32;
 
-/// Gives the findings of one file their fingerprints. `docs/output.md` states what these hash.
-pub struct Fingerprinter<'a> {
-    text: &'a Text,
+/// `docs/output.md` states what this hashes.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fingerprint {
+    pub whole: String,
+    /// All but the path.
+    pub anchor: String,
+}
+
+impl Fingerprint {
+    pub fn new(path: &str, mut anchor: String) -> Self {
+        anchor.truncate(HEX_DIGITS);
+        Self { whole: digest::of_parts(&[path, &anchor])[..HEX_DIGITS].to_owned(), anchor }
+    }
+}
+
+/// Gives the findings of one file their fingerprints.
+pub struct Fingerprinter {
+    text: Text,
     statements: Statements,
     /// A long statement with many findings is hashed once.
     identities: HashMap<usize, String>,
 }
 
-impl<'a> Fingerprinter<'a> {
+impl Fingerprinter {
     /// Without a tree, each line is a statement.
-    pub fn new(text: &'a Text, tree: Option<&Tree>) -> Self {
+    pub fn new(text: &Text, tree: Option<&Tree>) -> Self {
         let statements =
             tree.map_or_else(|| Statements::by_line(text), |tree| Statements::of_tree(tree, text));
-        Self { text, statements, identities: HashMap::new() }
+        Self { text: text.clone(), statements, identities: HashMap::new() }
     }
 
-    pub fn of(&mut self, path: &str, claim: &Claim) -> String {
+    pub fn of(&mut self, path: &str, claim: &Claim) -> Fingerprint {
         let flagged = &self.text[claim.bytes.clone()];
         let indent = flagged.find(|c: char| !c.is_whitespace()).unwrap_or(0);
         let index = self.statements.at(claim.bytes.start + indent);
@@ -33,26 +48,21 @@ impl<'a> Fingerprinter<'a> {
             self.identities.entry(index).or_insert_with(|| self.statements.identity(index));
         // Dismissing one secret must not dismiss the next one in the same table.
         let secret = if claim.secret { flagged } else { "" };
-        digest::of_parts(&[path, &claim.class, statement, secret])[..HEX_DIGITS].to_owned()
+        Fingerprint::new(path, digest::of_parts(&[&claim.class, statement, secret]))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::time::{Duration, Instant};
-
     use super::*;
     use crate::finding::Severity;
-    use crate::syntax::Language;
 
     /// The fingerprint of the code between `«` and `»`.
     fn fingerprint(path: &str, marked: &str) -> String {
         let start = marked.find('«').unwrap();
         let bytes = start..marked.find('»').unwrap() - '«'.len_utf8();
         let text = Text::new(&marked.replace(['«', '»'], ""));
-        let deadline = Instant::now() + Duration::from_secs(600);
-        let tree =
-            Language::of(path).map(|language| Tree::parse(language, &text, deadline).unwrap());
+        let tree = Tree::of(path, &text);
         let claim = Claim {
             raised_by: String::new(),
             rule: None,
@@ -65,7 +75,7 @@ mod tests {
             secret: false,
             caused_by_change: false,
         };
-        Fingerprinter::new(&text, tree.as_ref()).of(path, &claim)
+        Fingerprinter::new(&text, tree.as_ref()).of(path, &claim).whole
     }
 
     #[test]

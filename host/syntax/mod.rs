@@ -2,19 +2,24 @@
 
 mod fingerprint;
 mod language;
+mod outline;
 mod rules;
 mod statements;
 mod tree;
 
 use std::sync::{Arc, OnceLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-pub use fingerprint::Fingerprinter;
+pub use fingerprint::{Fingerprint, Fingerprinter};
 pub use language::Language;
+pub use outline::{Definition, Outline};
 pub use rules::{Level, RuleCache, RuleMatch};
 pub use tree::{SyntaxError, Tree};
 
 use crate::change::{ChangedFile, Side};
+
+/// For a parse that the host needs itself, and not on behalf of a plugin.
+pub const PARSE_TIME: Duration = Duration::from_secs(60);
 
 /// A changed file with its trees, each parsed once and only when asked for.
 pub struct ParsedFile {

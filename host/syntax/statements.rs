@@ -124,7 +124,7 @@ fn close(ancestors: &mut Vec<Ancestor>, depth: usize, owners: &mut Vec<(usize, u
     }
 }
 
-fn scope_name<'a>(node: Node, text: &'a str) -> Option<&'a str> {
+pub(super) fn scope_name<'a>(node: Node, text: &'a str) -> Option<&'a str> {
     let is_scope = |word| SCOPES.split(' ').any(|listed| listed == word);
     let name = match node.kind() {
         _ if node.child_count() < 2 => return None,

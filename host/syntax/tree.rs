@@ -27,6 +27,11 @@ pub(super) enum Next {
 }
 
 impl Tree {
+    /// Nothing if there is no grammar for the file, or it takes too long.
+    pub fn of(path: &str, text: &str) -> Option<Self> {
+        Self::parse(Language::of(path)?, text, Instant::now() + super::PARSE_TIME).ok()
+    }
+
     pub(super) fn parse(
         language: Language,
         text: &str,

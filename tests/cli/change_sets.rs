@@ -220,3 +220,37 @@ fn mistakes_in_the_call_are_named() {
     assert_eq!(repo.review("main --").reviewed(), ["main/a.py", "mine.py"]);
     assert_eq!(repo.review("./main").reviewed(), ["main/a.py"]);
 }
+
+#[test]
+fn a_clone_of_one_branch_does_not_pass_unread() {
+    let repo = diverged();
+    repo.git("switch -q main");
+    let url = format!("file://{}", repo.path.display());
+    repo.git(&format!("clone -q --depth 1 -b topic {url} ../shallow"));
+    let shallow = repo.at("../shallow");
+    shallow
+        .run("review")
+        .assert_refused(&["git remote set-branches origin '*' && git fetch --unshallow"]);
+    shallow.git("remote set-branches origin *");
+    shallow.git("fetch -q --unshallow");
+    assert_eq!(shallow.review("").reviewed(), ["mine.py"]);
+    repo.git(&format!("clone -q --single-branch -b topic {url} ../single"));
+    assert!(repo.at("../single").review("").run.stderr.contains("no default branch"));
+}
+
+#[cfg(unix)]
+#[test]
+fn filters_and_encodings_do_not_make_old_lines_new() {
+    let repo = Repo::unborn();
+    ["clean", "smudge"].iter().for_each(|way| {
+        _ = repo.git_args(&["config", &format!("filter.swap.{way}"), "tr a-zA-Z A-Za-z"])
+    });
+    let utf16 = |text: String| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    repo.write(
+        ".gitattributes",
+        "swapped.py filter=swap\nwide.py working-tree-encoding=UTF-16LE\n",
+    );
+    repo.write("swapped.py", leak(1)).write("wide.py", utf16(leak(1))).commit("Start");
+    repo.write("swapped.py", leak(1) + &leak(2)).write("wide.py", utf16(leak(1) + &leak(2)));
+    assert_eq!(repo.review("").places(), ["swapped.py:2", "wide.py:2"]);
+}

@@ -181,3 +181,29 @@ fn two_secrets_in_one_statement_are_two_findings() {
     let [first, second] = review.findings()[..] else { panic!("{}", review.run.stdout) };
     assert_ne!(first["fingerprint"], second["fingerprint"]);
 }
+
+#[test]
+fn a_notebooks_long_line_and_a_stray_nul_hide_no_secret() {
+    let repo = Repo::new();
+    repo.write("plot.ipynb", format!("\"{}\"\n{}", "A".repeat(2 << 20), leak(1)))
+        .write(".npmrc", format!("\0\n{}", leak(2)));
+    assert_eq!(repo.review("").places(), [".npmrc:2", "plot.ipynb:2"]);
+}
+
+#[test]
+fn a_rename_that_makes_a_file_code_has_it_reviewed() {
+    let repo = Repo::with(&[("notes.txt", BUG), ("drafts/b.py", "breakpoint()\n")]);
+    repo.settings(&json!({"ignore": ["drafts/"]})).git("mv notes.txt a.py");
+    repo.git("mv drafts/b.py b.py");
+    assert_eq!(repo.review("").places(), ["a.py:1", "b.py:1"]);
+}
+
+#[test]
+fn settings_cannot_hide_their_own_change() {
+    let review = Repo::new()
+        .write(".review-squad/config.json", r#"{"ignore": ["*"]}"#)
+        .write("a.py", BUG)
+        .review("");
+    assert_eq!(review.reviewed(), [".review-squad/config.json"]);
+    assert!(review.run.stderr.contains("steer its own review"));
+}

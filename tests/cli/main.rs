@@ -1,12 +1,20 @@
 //! Drives the real binary in scratch repositories.
 
 mod change_sets;
+mod context;
+mod cost;
 mod file_kinds;
 mod generated;
 mod output;
 mod patches;
+mod programs;
+mod providers;
 mod routing;
 mod rules;
 mod sandbox;
+mod script;
+mod set_up;
 mod settings;
+mod squad;
 mod support;
+mod telemetry;

@@ -92,3 +92,38 @@ fn a_secret_is_masked_in_the_code_of_other_findings() {
         assert!(printed.len() < 10_000);
     }
 }
+
+#[test]
+fn the_readmes_first_command_shows_what_the_readme_says() {
+    let readme = fs::read_to_string(format!("{PROJECT}/README.md")).unwrap();
+    let (_, command) = readme.split_once("cargo run --release -- ").unwrap();
+    let clone = Repo::unborn();
+    for entry in fs::read_dir(format!("{PROJECT}/tests/samples/shop")).unwrap().flatten() {
+        clone.write(
+            format!("tests/samples/shop/{}", entry.file_name().display()),
+            fs::read(entry.path()).unwrap(),
+        );
+    }
+    let run = clone
+        .commit("Sample")
+        .run(&format!("{} --format text", command.split('#').next().unwrap()));
+    let shown = readme.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
+    assert!(
+        run.stdout.contains(shown) && run.stdout.contains("REVISE  4 must-fix"),
+        "{}",
+        run.stdout
+    );
+}
+
+#[test]
+fn a_finding_far_along_a_line_keeps_its_column() {
+    let repo = Repo::new();
+    repo.write("a.js", format!("var a = '{}'; debugger;", "x".repeat(900)));
+    assert!(repo.run("review --format text").stdout.contains("--> a.js:1:913"));
+}
+
+#[test]
+fn no_fix_is_offered_for_a_line_that_lost_bytes_in_decoding() {
+    let review = Repo::new().write("a.js", b"it.only('caf\xe9', run);\n").review("");
+    assert!(review.findings()[0]["fix"].is_null());
+}

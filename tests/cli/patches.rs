@@ -83,3 +83,39 @@ fn a_patch_that_cannot_be_applied_is_refused() {
     refused("hello\n", &["cannot be read"]);
     repo.run("review --patch missing.diff").assert_refused(&["missing.diff"]);
 }
+
+#[test]
+fn a_patch_that_would_be_read_only_in_part_is_refused() {
+    let repo = Repo::new();
+    let git_header = "diff --git a/base.py b/base.py\nindex 1..2 100644\n";
+    let edit = "--- a/base.py\n+++ b/base.py\n";
+    let new = "--- /dev/null\n+++ b/new.py\n@@ -0,0 +1 @@\n+a = 1\n";
+    for patch in [
+        format!("{new}+uncounted = 1\n"),
+        format!("{edit}@@\n+a = 1\n"),
+        git_header.to_owned(),
+        format!("{git_header}{edit}"),
+        format!("{git_header}{edit}@@ -1 +1 @@\n-base = 1\n+base = 2\n{new}"),
+        format!("diff --cc base.py\n{edit}@@@ -1,1 -1,1 +1,2 @@@\n  base = 1\n++a = 1\n"),
+    ] {
+        repo.feed("review --patch -", patch.as_bytes()).assert_refused(&["cannot be read"]);
+    }
+}
+
+#[test]
+fn new_files_without_prefixes_and_a_removed_submodule() {
+    let repo = Repo::new();
+    let reviewed = |patch: &str| {
+        repo.feed("review --json --patch -", patch.as_bytes()).into_review().reviewed().join(" ")
+    };
+    assert_eq!(
+        reviewed("--- old/new.py\t1970-01-01\n+++ new/new.py\t2027-01-02\n@@ -0,0 +1 @@\n+a = 1\n"),
+        "new.py"
+    );
+    repo.write("a/new.py", "a = 1\n").git("add -A");
+    assert_eq!(reviewed(&repo.git("diff --cached --no-prefix")), "a/new.py");
+    repo.git(&format!("update-index --add --cacheinfo 160000,{},library", "1".repeat(40)));
+    repo.git("commit -qm Library");
+    repo.git("rm -q --cached library");
+    assert_eq!(reviewed(&repo.git("diff --cached")), "library");
+}

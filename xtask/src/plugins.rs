@@ -14,7 +14,7 @@ use crate::{files_below, root, run, target_folder};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const FEATURES: &str = "-Ctarget-feature=+simd128";
-const BUILT_IN: [&str; 4] = ["chunker", "classifier", "rules", "secrets"];
+const BUILT_IN: [&str; 5] = ["adapters", "chunker", "classifier", "rules", "secrets"];
 const FIXTURE_WORLDS: [&str; 3] = ["chunker", "classifier", "reviewer"];
 
 struct Component {

@@ -37,3 +37,15 @@ pub mod reviewer {
         },
     });
 }
+
+pub mod adapter {
+    wit_bindgen::generate!({
+        path: "../../wit",
+        world: "adapter",
+        additional_derives: [PartialEq],
+        pub_export_macro: true,
+        export_macro_name: "export_adapter",
+        default_bindings_module: "squad_sdk::bindings::adapter",
+        with: { "squad:plugin/log@0.1.0": super::classifier::squad::plugin::log },
+    });
+}

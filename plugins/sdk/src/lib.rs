@@ -4,6 +4,7 @@
 //! A plugin is also an ordinary library, so its logic can be tested natively. Only the calls into
 //! the host need the sandbox.
 
+pub mod adapter;
 #[doc(hidden)]
 pub mod bindings;
 pub mod chunker;

@@ -1,15 +1,11 @@
 """Part of a small shop, with mistakes for squad-host to find."""
 
 
-def find_orders(db, customer):
-    return db.execute(f"SELECT * FROM orders WHERE customer = '{customer}'").fetchall()
-
-
-def count_orders(db, customer):
-    return db.execute("SELECT count(*) FROM orders WHERE customer = ?", (customer,)).fetchone()
+def add_item(item, basket=[]):
+    basket.append(item)
+    return basket
 
 
 def refund(order, amount):
-    if amount > order.total:
-        ValueError("the refund is larger than the order")
+    assert (amount <= order.total, "the refund is larger than the order")
     order.total -= amount

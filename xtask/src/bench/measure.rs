@@ -1,24 +1,22 @@
 //! Runs commands with an empty environment and a scratch home, and times them.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::e2e::scratch::Scratch;
+
 pub struct Bench {
     pub binary: String,
     pub runs: usize,
-    scratch: tempfile::TempDir,
+    scratch: Scratch,
 }
 
 impl Bench {
     pub fn new(binary: PathBuf, runs: usize) -> Result<Self> {
-        Ok(Self {
-            binary: binary.to_string_lossy().into_owned(),
-            runs,
-            scratch: tempfile::tempdir()?,
-        })
+        Ok(Self { binary: binary.to_string_lossy().into_owned(), runs, scratch: Scratch::new()? })
     }
 
     pub fn scratch(&self) -> &Path {
@@ -30,11 +28,8 @@ impl Bench {
     }
 
     pub fn command(&self, folder: &Path, words: &[&str]) -> Command {
-        let mut command = Command::new(words[0]);
-        command.args(&words[1..]).current_dir(folder).stdin(Stdio::null()).env_clear();
-        command
-            .env("PATH", std::env::var_os("PATH").unwrap_or_default())
-            .env("HOME", self.scratch());
+        let mut command = self.scratch.command(folder, words[0]);
+        command.args(&words[1..]);
         command
     }
 

@@ -1,6 +1,7 @@
 //! Times the release binary beside its peers. `docs/performance.md` has the method and the figures.
 
 mod measure;
+mod models;
 mod offline;
 mod scaling;
 
@@ -42,6 +43,7 @@ pub struct Arguments {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     Offline,
+    Models,
     Scaling,
 }
 
@@ -86,6 +88,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let wanted = |part| arguments.only.is_empty() || arguments.only.contains(&part);
     if wanted(Part::Offline) {
         offline::run(&bench, &checkouts)?;
+    }
+    if wanted(Part::Models) {
+        models::run(&bench, &checkouts)?;
     }
     if wanted(Part::Scaling) {
         scaling::run(&bench)?;

@@ -1,23 +1,28 @@
+//! `squad-host review`: its flags, and what is printed.
+
+mod conduct;
+
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
+use serde_json::json;
 
 use super::destination::Destination;
+use super::flags::ModelFlags;
 use super::session::Session;
 use super::{Exit, progress, terminal};
 use crate::change::limits;
 use crate::disk;
 use crate::finding::{FailOn, Mode, Verdict};
-use crate::git::{self, Target};
+use crate::git::Target;
 use crate::output::Format;
-use crate::review::{self, Options};
-use crate::sandbox::Plugins;
-use crate::settings::Loaded;
+use crate::settings::Layer;
+use conduct::conduct;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,7 +30,8 @@ Examples:
   squad-host review HEAD               the uncommitted work
   squad-host review main..topic        a branch, from its merge base
   squad-host review --staged -- src    what is staged under src
-  squad-host review src/cart.py:40-80  those lines, changed or not";
+  squad-host review src/cart.py:40-80  those lines, changed or not
+  squad-host review --provider anthropic --dry-run";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -58,9 +64,44 @@ pub struct Arguments {
     #[arg(long, ignore_case = true)]
     mode: Option<Mode>,
 
-    /// Call no model
-    #[arg(long)]
+    /// Review each commit in turn; the weakest verdict wins
+    #[arg(long, conflicts_with_all = ["staged", "patch"])]
+    incremental: bool,
+
+    #[command(flatten)]
+    models: ModelFlags,
+
+    /// Call no model, whatever the settings say
+    #[arg(long, conflicts_with_all = ["providers", "model"])]
     offline: bool,
+
+    /// A plan or description that the change is held to, beside its commit messages
+    #[arg(long, value_name = "FILE")]
+    intent: Option<PathBuf>,
+
+    /// The budget [default: 2]
+    #[arg(long, value_name = "USD")]
+    max_cost: Option<f64>,
+
+    /// Show the mode, chunks, rosters, models and cost, and send nothing
+    #[arg(long)]
+    dry_run: bool,
+
+    /// Accept a cost over the budget, or more than 10 commits, without asking
+    #[arg(long, short)]
+    yes: bool,
+
+    /// Requests in flight at once [default: 16]
+    #[arg(long, value_name = "N")]
+    jobs: Option<usize>,
+
+    /// The same as `--jobs 1`
+    #[arg(long, conflicts_with = "jobs")]
+    sequential: bool,
+
+    /// Neither use nor keep the models' earlier answers
+    #[arg(long)]
+    no_cache: bool,
 
     /// The least severity that makes the exit code 1 [default: must-fix]
     #[arg(long, value_name = "SEVERITY", ignore_case = true)]
@@ -87,21 +128,9 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     if let Some(other) = target.other_workspace(&session.workspace)? {
         session.workspace = Arc::new(other);
     }
-    let Loaded { settings, notices, .. } = session.settings(arguments.trust)?;
-    let plugins = Plugins::new(&settings, &session.workspace.root, session.cache("plugins"))?;
-    let options =
-        Options { mode: arguments.mode, project: session.project(&settings), notices, started };
-
-    let report = progress::during(|progress| -> Result<_> {
-        progress.begin("Reading the change", 0);
-        let change = git::load_change(
-            &session.workspace,
-            &target,
-            &arguments.narrow_to,
-            &session.folder,
-            &settings.ignorer()?,
-        )?;
-        Ok(review::review(&change, &plugins, options, progress))
+    let loaded = session.settings(arguments.layer()?, arguments.trust)?;
+    let report = progress::during(arguments.yes, |progress| {
+        conduct(&arguments, &session, &loaded, &target, progress, started)
     })?;
 
     report.notices.iter().for_each(|notice| terminal::notice(notice));
@@ -113,9 +142,11 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         destinations.iter().map(|destination| destination.write(&report, &session)).collect();
     written.into_iter().collect::<Result<()>>()?;
 
-    let fail_on = arguments.fail_on.unwrap_or(settings.fail_on);
+    let fail_on = loaded.settings.fail_on;
     Ok(match report.verdict {
         Verdict::Aborted => Exit::Failed,
+        Verdict::Skipped => Exit::Fine,
+        Verdict::ConditionalApprove if fail_on == FailOn::Recommended => Exit::Findings,
         _ if report.findings.iter().any(|finding| fail_on.fails(finding.severity)) => {
             Exit::Findings
         }
@@ -124,6 +155,27 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
 }
 
 impl Arguments {
+    fn layer(&self) -> Result<Layer> {
+        ensure!(
+            self.max_cost.is_none_or(f64::is_finite),
+            "`--max-cost` must be a number of dollars"
+        );
+        let jobs = self.jobs.or(self.sequential.then_some(1));
+        let given = [
+            ("max_cost_usd", json!(self.max_cost)),
+            ("jobs", json!(jobs)),
+            ("fail_on", json!(self.fail_on)),
+        ];
+        let mut layer = self.models.layer();
+        layer.extend(
+            given
+                .into_iter()
+                .filter(|(_, value)| !value.is_null())
+                .map(|(key, value)| (key.to_owned(), value)),
+        );
+        Ok(layer)
+    }
+
     fn target(&self, session: &Session) -> Result<Target> {
         if let Some(revision) = &self.commit {
             Ok(Target::Commit(revision.clone()))

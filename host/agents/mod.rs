@@ -1,0 +1,164 @@
+//! The agents: prompts in Markdown, built in or from `.squad/agents/`.
+
+mod file;
+pub mod parts;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use globset::GlobSet;
+use serde::Deserialize;
+
+use crate::change::{Text, decode};
+use crate::disk;
+use crate::finding::Mode;
+
+const FOLDER: &str = ".squad/agents";
+const FILE_LIMIT: usize = 1 << 20;
+
+macro_rules! built_in {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../agents/", $name, ".md")))),*] };
+}
+
+const BUILT_IN: [(&str, &str); 8] = built_in!(
+    "father-christmas-review",
+    "jared-review",
+    "jared-audit",
+    "stevey-boy-choi-review",
+    "pm-cory-review",
+    "nando-review",
+    "emily-review",
+    "classifier"
+);
+
+#[derive(Clone, Debug, Default)]
+pub struct Agent {
+    /// Its file's name, without `.md`.
+    pub name: String,
+    /// Whom its findings are credited to.
+    pub reviewer: String,
+    pub title: String,
+    pub emoji: String,
+    pub role: Option<Role>,
+    /// A model's id, or the name of a tier.
+    pub model: Option<String>,
+    pub modes: Vec<Mode>,
+    /// It reads only these files. Nothing means all.
+    pub paths: Option<GlobSet>,
+    /// It reads only the files that would make a change deep, if there are any.
+    pub high_risk_only: bool,
+    pub body: String,
+    /// Its file in the repository, unless it is built in as it is.
+    pub source: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Lead,
+    Designer,
+    #[serde(alias = "reviewer")]
+    Specialist,
+    Tester,
+    Scribe,
+}
+
+pub struct Agents {
+    /// Those who raise findings chunk by chunk, the built-in ones first.
+    pub specialists: Vec<Agent>,
+    pub nando: Agent,
+    pub emily: Agent,
+    pub classifier: Agent,
+    pub notices: Vec<String>,
+}
+
+impl Agents {
+    /// A file in the repository replaces the text of the built-in agent of its name, and whichever
+    /// keys it sets. Any other is a new specialist.
+    pub fn load(root: &Path) -> Result<Self> {
+        let mut notices = Vec::new();
+        let mut agents = Vec::new();
+        for (name, text) in BUILT_IN {
+            agents.push(file::read(Agent::named(name), text, &mut notices)?);
+        }
+        for file_name in disk::list(root, Path::new(FOLDER)).context(FOLDER)? {
+            let name = file_name
+                .rsplit_once('.')
+                .filter(|(_, extension)| extension.eq_ignore_ascii_case("md"));
+            let Some((name, _)) = name.filter(|(name, _)| !name.eq_ignore_ascii_case("readme"))
+            else {
+                continue;
+            };
+            let source = format!("{FOLDER}/{file_name}");
+            // The name goes into a header and a variable.
+            let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+            ensure!(
+                is_plain && !name.is_empty(),
+                "{source}: name the file with ASCII letters, digits and `-`"
+            );
+            let bytes = disk::read(root, Path::new(&source), FILE_LIMIT)
+                .context(source.clone())?
+                .unwrap_or_default();
+
+            let known =
+                agents.iter().position(|agent: &Agent| agent.name.eq_ignore_ascii_case(name));
+            let base = known.map_or_else(|| Agent::named(name), |index| agents[index].clone());
+            let base = Agent { source: Some(source.clone()), ..base };
+            let agent = file::read(base, &Text::new(&decode(&bytes)), &mut notices)
+                .context(source.clone())?;
+            match known {
+                Some(index) => agents[index] = agent,
+                None if agent.modes.is_empty() => {
+                    notices.push(format!("{source} declares no `modes`, so it reviews nothing"))
+                }
+                None => agents.push(agent),
+            }
+        }
+        let mut take = |name| {
+            agents
+                .remove(agents.iter().position(|agent| agent.name == name).expect("it is built in"))
+        };
+        let (nando, emily, classifier) =
+            (take("nando-review"), take("emily-review"), take("classifier"));
+        Ok(Self { specialists: agents, nando, emily, classifier, notices })
+    }
+
+    /// All who take part in a review, in the order in which they speak.
+    pub fn reviewers(&self) -> impl Iterator<Item = &Agent> {
+        self.specialists.iter().chain([&self.nando, &self.emily])
+    }
+}
+
+impl Agent {
+    fn named(name: &str) -> Self {
+        Self {
+            name: name.into(),
+            reviewer: name.into(),
+            title: name.into(),
+            emoji: "🔎".into(),
+            ..Self::default()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_agent_carries_the_sections_of_its_canonical_reference() {
+        let mut checked = 0;
+        for (name, text) in BUILT_IN {
+            let Some(reference) = text.lines().find_map(|line| line.strip_prefix("canonical: "))
+            else {
+                continue;
+            };
+            let reference = format!("{}/agents/_shared/{reference}.md", env!("CARGO_MANIFEST_DIR"));
+            for section in std::fs::read_to_string(reference).unwrap().split("\n## ").skip(1) {
+                assert!(text.contains(section), "{name} has drifted from: {section}");
+                checked += 1;
+            }
+        }
+        assert!(checked > 0);
+    }
+}

@@ -1,0 +1,15 @@
+use tokio::sync::watch;
+
+/// Stops the requests and child processes of a review, from any thread.
+#[derive(Clone, Default)]
+pub struct Cancel(watch::Sender<bool>);
+
+impl Cancel {
+    pub fn cancel(&self) {
+        self.0.send_replace(true);
+    }
+
+    pub(super) async fn cancelled(&self) {
+        let _ = self.0.subscribe().wait_for(|cancelled| *cancelled).await;
+    }
+}

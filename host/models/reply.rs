@@ -1,0 +1,75 @@
+//! Finds the JSON in what a model wrote.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+/// Each try reads to the end of an object, so a reply of nothing but braces must not get many.
+const MOST_STARTS: usize = 200;
+
+/// The last object that has the key `needed`, whether bare, fenced or amid prose. An earlier one
+/// may be a draft, or a copy of the format.
+pub fn read_json<T: DeserializeOwned>(text: &str, needed: &str) -> Result<T, String> {
+    // A reasoning model on a local server thinks aloud before it answers.
+    let thought =
+        text.trim_start().strip_prefix("<think>").and_then(|rest| rest.split_once("</think>"));
+    let mut rest = thought.map_or(text, |(_, answer)| answer);
+    let mut found = Err(format!("it holds no JSON object with `{needed}`"));
+    let mut starts = 0;
+    while let Some(start) = rest.find('{').filter(|_| starts < MOST_STARTS) {
+        rest = &rest[start..];
+        let opens_object = rest[1..].trim_start().starts_with('"');
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
+        starts += usize::from(opens_object);
+        match opens_object.then(|| values.next()).flatten() {
+            Some(Ok(value)) => {
+                if value.get(needed).is_some() {
+                    found =
+                        serde_path_to_error::deserialize(value).map_err(|error| error.to_string());
+                }
+                rest = &rest[values.byte_offset()..];
+            }
+            // What follows is inside the unfinished object, and what came before is not the answer.
+            Some(Err(error)) if error.is_eof() => return Err("its JSON is cut off".into()),
+            Some(Err(error)) if rest[1..].trim_start().starts_with(&format!("\"{needed}\"")) => {
+                (found, rest) = (Err(format!("its JSON is not valid: {error}")), &rest[1..]);
+            }
+            _ => rest = &rest[1..],
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn read(text: &str) -> Result<Value, String> {
+        read_json(text, "findings")
+    }
+
+    #[test]
+    fn json_is_found_among_prose_code_and_drafts() {
+        for text in [
+            r#"{"findings": [1]}"#,
+            "Here:\n```json\n{\"findings\": [1]}\n```\nDone {really}.",
+            r#"In `if (x) { y }` and {"a": 1}, I first had {"findings": []}, but: {"findings": [1]}"#,
+            r#"<think>{"findings": [</think>{"findings": [1]}"#,
+        ] {
+            assert_eq!(read(text), Ok(json!({"findings": [1]})), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_broken_answer_is_not_replaced_by_an_empty_example() {
+        for text in [
+            "Looks good!",
+            "{}",
+            r#"{"findings": []} then {"findings": [{"a": "b"#,
+            r#"{"findings": []} then {"findings": [oops]}"#,
+        ] {
+            assert!(read(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! Does the I/O that an adapter described.
+
+use std::error::Error;
+use std::process::Stdio;
+use std::sync::OnceLock;
+use std::time::{Duration, SystemTime};
+
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
+use tokio::runtime::Runtime;
+
+use super::Cancel;
+use super::access::{Access, Api};
+use crate::change::decode;
+use crate::sandbox::{
+    Failure, FailureKind, HttpRequest, HttpResponse, ProgramOutput, ProgramRun, Request, Response,
+};
+
+/// A streamed reply takes about 200 bytes a token.
+const REPLY_BYTES: usize = 32 << 20;
+const CONNECT_TIME: Duration = Duration::from_secs(20);
+
+pub(super) struct Transport {
+    runtime: Runtime,
+    http: OnceLock<Result<reqwest::Client, String>>,
+    timeout: Duration,
+    pub cancel: Cancel,
+}
+
+pub(super) enum Broken {
+    Cancelled,
+    /// Nothing reached a model, so nothing is billed.
+    Unsent(Failure),
+    Lost(Failure),
+}
+
+pub(super) struct Caller<'a> {
+    pub agent: &'a str,
+    pub model: Option<&'a str>,
+    /// Called when a successful answer starts to arrive.
+    pub on_start: &'a dyn Fn(),
+}
+
+impl Transport {
+    pub fn new(timeout: Duration, cancel: Cancel) -> std::io::Result<Self> {
+        let runtime =
+            tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+        Ok(Self { runtime, http: OnceLock::new(), timeout, cancel })
+    }
+
+    pub fn send(
+        &self,
+        access: &Access,
+        request: Request,
+        caller: &Caller,
+    ) -> Result<Response, Broken> {
+        let exchange = async {
+            match (access, request) {
+                (Access::Api(api), Request::Http(request)) => {
+                    self.post(api, request, caller).await.map(Response::Http)
+                }
+                (Access::Program { program, arguments }, Request::Program(run)) => {
+                    execute(program, arguments, run, caller).await.map(Response::Program)
+                }
+                _ => Err(Broken::Unsent(failure(
+                    FailureKind::Rejected,
+                    "the adapter described the wrong kind of call".into(),
+                ))),
+            }
+        };
+        let late = || {
+            format!(
+                "no full answer in {} s (`request_timeout_seconds` sets this)",
+                self.timeout.as_secs_f64()
+            )
+        };
+        let timed = async { tokio::time::timeout(self.timeout, exchange).await };
+        let outcome = self.until_cancelled(timed).ok_or(Broken::Cancelled)?;
+        outcome.unwrap_or_else(|_| Err(Broken::Lost(failure(FailureKind::Unavailable, late()))))
+    }
+
+    /// Whether it slept to the end.
+    pub fn sleep(&self, time: Duration) -> bool {
+        self.until_cancelled(async { tokio::time::sleep(time).await }).is_some()
+    }
+
+    fn until_cancelled<T>(&self, work: impl Future<Output = T>) -> Option<T> {
+        self.runtime.block_on(async {
+            tokio::select! {
+                biased;
+                () = self.cancel.cancelled() => None,
+                outcome = work => Some(outcome),
+            }
+        })
+    }
+
+    async fn post(
+        &self,
+        api: &Api,
+        request: HttpRequest,
+        caller: &Caller<'_>,
+    ) -> Result<HttpResponse, Broken> {
+        let client = self.http.get_or_init(http_client).as_ref();
+        let client = client
+            .map_err(|cause| Broken::Unsent(failure(FailureKind::Rejected, cause.clone())))?;
+        // Only the path and query are set, so an adapter cannot send the key to another host.
+        let (path, query) = request.path.split_once('?').unzip();
+        let mut url = api.base_url.clone();
+        url.set_path(&format!(
+            "{}{}",
+            api.base_url.path().trim_end_matches('/'),
+            path.unwrap_or(&request.path)
+        ));
+        let queries: Vec<&str> = api.base_url.query().into_iter().chain(query).collect();
+        url.set_query((!queries.is_empty()).then(|| queries.join("&")).as_deref());
+
+        let mut post = client.post(url).header("x-squad-agent", caller.agent).body(request.body);
+        let own = api.headers.iter().map(|(name, value)| (*name, value));
+        for (name, value) in
+            request.headers.iter().map(|(name, value)| (name.as_str(), value)).chain(own)
+        {
+            post = post.header(name, value);
+        }
+        let broken = |error: reqwest::Error| {
+            let stage = if error.is_connect() { Broken::Unsent } else { Broken::Lost };
+            let message = format!(
+                "cannot reach {}: {}",
+                api.base_url.origin().ascii_serialization(),
+                root_cause(&error.without_url())
+            );
+            stage(failure(FailureKind::Unavailable, message))
+        };
+        let mut response = post.send().await.map_err(broken)?;
+        let status = response.status();
+        if status.is_redirection() {
+            let message = format!(
+                "the server redirects ({status}), which could carry the key elsewhere. Set the final base URL"
+            );
+            return Err(Broken::Unsent(failure(FailureKind::Rejected, message)));
+        }
+        let mut body = Vec::new();
+        while let Some(bytes) = response.chunk().await.map_err(broken)? {
+            if body.is_empty() && status.is_success() {
+                (caller.on_start)();
+            }
+            body.extend(bytes);
+            if body.len() > REPLY_BYTES {
+                return Err(too_large());
+            }
+        }
+        let headers = response
+            .headers()
+            .iter()
+            .filter_map(|(name, value)| Some((name.to_string(), value.to_str().ok()?.to_owned())));
+        Ok(HttpResponse {
+            status: status.as_u16(),
+            headers: headers.collect(),
+            body: decode(&body).into_owned(),
+        })
+    }
+}
+
+/// It uses the system's certificates and the usual proxy variables.
+fn http_client() -> Result<reqwest::Client, String> {
+    let builder = || {
+        let user_agent = concat!("squad-host/", env!("CARGO_PKG_VERSION"));
+        reqwest::Client::builder()
+            .user_agent(user_agent)
+            .redirect(reqwest::redirect::Policy::none())
+            .connect_timeout(CONNECT_TIME)
+    };
+    // A container with no certificates can still reach a local server. No TLS server is trusted.
+    let client = builder().build().or_else(|_| builder().tls_certs_only([]).build());
+    client.map_err(|error| format!("cannot set up HTTP: {}", root_cause(&error)))
+}
+
+/// In an empty folder, because an agent CLI obeys the hooks and settings of the one it starts in.
+async fn execute(
+    program: &str,
+    arguments: &[String],
+    run: ProgramRun,
+    caller: &Caller<'_>,
+) -> Result<ProgramOutput, Broken> {
+    let cannot_start = |error| {
+        Broken::Unsent(failure(
+            FailureKind::Rejected,
+            format!("cannot run `{program}`: {error}. Is it installed and on PATH?"),
+        ))
+    };
+    let folder = tempfile::tempdir().map_err(cannot_start)?;
+    for (name, text) in &run.files {
+        std::fs::write(folder.path().join(name), text).map_err(cannot_start)?;
+    }
+    let mut command = tokio::process::Command::new(program);
+    command.args(arguments).args(&run.arguments).current_dir(folder.path()).kill_on_drop(true);
+    command.env("SQUAD_AGENT", caller.agent).env("SQUAD_MODEL", caller.model.unwrap_or_default());
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    #[cfg(unix)]
+    command.process_group(0);
+    let mut child = command.spawn().map_err(cannot_start)?;
+    #[cfg(unix)]
+    let _group = child.id().map(ProcessGroup);
+
+    let (mut stdin, stdout, stderr) =
+        (child.stdin.take(), child.stdout.take(), child.stderr.take());
+    let feed = async move {
+        // A program may answer without reading everything.
+        let _ = stdin.as_mut().expect("stdin is piped").write_all(run.stdin.as_bytes()).await;
+        Ok(())
+    };
+    let ((), stdout, stderr) = tokio::try_join!(feed, read_all(stdout), read_all(stderr))?;
+    Ok(ProgramOutput {
+        exit_code: child.wait().await.ok().and_then(|status| status.code()),
+        stdout,
+        stderr,
+    })
+}
+
+async fn read_all(pipe: Option<impl AsyncRead + Unpin>) -> Result<String, Broken> {
+    let mut bytes = Vec::new();
+    let read = pipe
+        .expect("the stream is piped")
+        .take(REPLY_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .await;
+    read.map_err(|error| Broken::Lost(failure(FailureKind::Unavailable, error.to_string())))?;
+    if bytes.len() > REPLY_BYTES { Err(too_large()) } else { Ok(decode(&bytes).into_owned()) }
+}
+
+/// Ends a program's own children with it.
+#[cfg(unix)]
+struct ProcessGroup(u32);
+
+#[cfg(unix)]
+impl Drop for ProcessGroup {
+    fn drop(&mut self) {
+        use rustix::process::{Pid, Signal, kill_process_group};
+        let _ = Pid::from_raw(self.0 as i32).map(|leader| kill_process_group(leader, Signal::KILL));
+    }
+}
+
+/// The wait that the headers ask for, in seconds.
+pub(super) fn retry_after(response: &Response) -> Option<f64> {
+    let Response::Http(HttpResponse { headers, .. }) = response else { return None };
+    let header =
+        |wanted| headers.iter().find(|(name, _)| name == wanted).map(|(_, value)| value.trim());
+    let until = |date| {
+        Some(
+            httpdate::parse_http_date(date)
+                .ok()?
+                .duration_since(SystemTime::now())
+                .unwrap_or_default()
+                .as_secs_f64(),
+        )
+    };
+    let milliseconds = header("retry-after-ms").and_then(|wait| wait.parse::<f64>().ok());
+    milliseconds.map(|wait| wait / 1000.0).or_else(|| {
+        header("retry-after").and_then(|wait| wait.parse().ok().or_else(|| until(wait)))
+    })
+}
+
+pub(super) fn failure(kind: FailureKind, message: String) -> Failure {
+    Failure { kind, message, retry_after_seconds: None }
+}
+
+fn too_large() -> Broken {
+    Broken::Lost(failure(
+        FailureKind::Unreadable,
+        format!("the answer is over the limit of {} MiB", REPLY_BYTES >> 20),
+    ))
+}
+
+fn root_cause(error: &(dyn Error + 'static)) -> String {
+    std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error).to_string()
+}

@@ -1,0 +1,97 @@
+//! Lines and tables: aligned on a terminal, Markdown in a pipe.
+
+use serde_json::{Map, Value};
+
+use super::escape::{markdown_prose, one_line};
+
+#[derive(Default)]
+pub struct Page {
+    lines: Vec<String>,
+    tables: Vec<Table>,
+}
+
+struct Table {
+    title: &'static str,
+    /// The first is the heading.
+    rows: Vec<Vec<String>>,
+}
+
+impl Page {
+    pub fn line(&mut self, line: &str) {
+        self.lines.push(line.to_owned());
+    }
+
+    /// A table with no rows is not shown.
+    pub fn table<const N: usize>(
+        &mut self,
+        title: &'static str,
+        columns: [&str; N],
+        rows: impl IntoIterator<Item = [String; N]>,
+    ) {
+        let rows = [columns.map(str::to_owned)].into_iter().chain(rows).map(Vec::from).collect();
+        self.tables.push(Table { title, rows });
+    }
+
+    pub fn render(&self, for_terminal: bool) -> String {
+        let lines = self
+            .lines
+            .iter()
+            .map(|line| if for_terminal { one_line(line) } else { markdown_prose(line) } + "\n");
+        let tables = self
+            .tables
+            .iter()
+            .filter(|table| table.rows.len() > 1)
+            .map(|table| if for_terminal { table.aligned() } else { table.markdown() });
+        lines.chain(tables).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Each table as a list of objects, under its title in snake case.
+    pub fn to_json(&self) -> Map<String, Value> {
+        let key = |text: &str| text.to_lowercase().replace(' ', "_");
+        let objects = |Table { rows, .. }: &Table| {
+            let object = |row: &Vec<String>| {
+                rows[0]
+                    .iter()
+                    .map(|column| key(column))
+                    .zip(row.iter().cloned().map(Value::from))
+                    .collect::<Map<_, _>>()
+            };
+            rows[1..].iter().map(object).collect()
+        };
+        self.tables.iter().map(|table| (key(table.title), objects(table))).collect()
+    }
+}
+
+impl Table {
+    fn aligned(&self) -> String {
+        let width = |column: usize| {
+            self.rows.iter().map(|row| one_line(&row[column]).chars().count()).max().unwrap_or(0)
+        };
+        let widths: Vec<usize> = (0..self.rows[0].len()).map(width).collect();
+        let line = |row: &Vec<String>| {
+            let cells: String = row
+                .iter()
+                .zip(&widths)
+                .map(|(cell, width)| format!("  {:width$}", one_line(cell)))
+                .collect();
+            format!("{}\n", cells.trim_end())
+        };
+        format!("{}\n{}", self.title, self.rows.iter().map(line).collect::<String>())
+    }
+
+    fn markdown(&self) -> String {
+        let line = |row: &Vec<String>| {
+            format!(
+                "| {} |\n",
+                row.iter().map(|cell| markdown_prose(cell)).collect::<Vec<_>>().join(" | ")
+            )
+        };
+        let rule = format!("|{}\n", "---|".repeat(self.rows[0].len()));
+        format!(
+            "## {}\n\n{}{rule}{}",
+            self.title,
+            line(&self.rows[0]),
+            self.rows[1..].iter().map(line).collect::<String>()
+        )
+    }
+}

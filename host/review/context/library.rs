@@ -1,0 +1,177 @@
+//! The files that a model may see, each with its secrets masked.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use anyhow::Result;
+
+use crate::change::{Change, ChangedFile, Origin, Side, Text};
+use crate::finding::{Claim, Masker};
+use crate::parallel;
+use crate::sandbox::Reviewer;
+use crate::syntax::{Fingerprint, Fingerprinter, Outline, Tree};
+
+const KEY_EXTENSIONS: &str = "asc gpg jks kdbx key keystore p12 p8 pem pfx pkcs12 ppk tfstate env";
+const KEY_FILES: &str = ".git-credentials .htpasswd .netrc .npmrc .pgpass .pypirc _netrc credentials \
+    credentials.json id_dsa id_ecdsa id_ed25519 id_rsa kubeconfig";
+
+/// Whether a file of this name is made to hold secrets, of shapes that no scanner knows.
+pub fn is_sensitive(path: &str) -> bool {
+    let path = path.to_ascii_lowercase();
+    let name = path.rsplit('/').next().unwrap_or_default();
+    let lists = |list: &str, word| list.split(' ').any(|listed| listed == word);
+    path.split('/').any(|segment| segment.starts_with(".env"))
+        || lists(KEY_FILES, name)
+        || name.rsplit_once('.').is_some_and(|(_, extension)| lists(KEY_EXTENSIONS, extension))
+}
+
+type Slot = Arc<OnceLock<Option<Arc<Document>>>>;
+
+pub struct Library<'a> {
+    pub change: &'a Change,
+    secrets: &'a Reviewer,
+    is_ignored: &'a (dyn Fn(&str) -> bool + Sync),
+    /// Sensitive files under a name that no longer says so.
+    renamed: &'a HashSet<String>,
+    /// Knows the secrets on both sides of every changed file.
+    pub masker: Masker,
+    documents: Mutex<HashMap<(String, Side), Slot>>,
+    /// Names of code files that hold a word. Made when first needed.
+    pub(super) index: OnceLock<super::index::Index>,
+}
+
+/// One side of one file.
+pub struct Document {
+    pub path: String,
+    pub text: Text,
+    /// The same length as `text`, with the same lines.
+    pub masked: Text,
+    is_authored: bool,
+    outline: OnceLock<Outline>,
+    fingerprinter: Mutex<Option<Fingerprinter>>,
+}
+
+impl<'a> Library<'a> {
+    /// Fails if the secrets of a changed file cannot be found, since nothing may then be sent.
+    pub fn new(
+        change: &'a Change,
+        secrets: &'a Reviewer,
+        is_ignored: &'a (dyn Fn(&str) -> bool + Sync),
+        renamed: &'a HashSet<String>,
+    ) -> Result<Self> {
+        let sides = change.files.iter().flat_map(|file| {
+            [Side::Old, Side::New].map(|side| Some((file, side, file.text(side)?)))
+        });
+        let sides: Vec<_> = sides.flatten().collect();
+        let places = parallel::map(&sides, |(file, _, text)| secrets.secrets_in(&file.path, text));
+        let places = places.into_iter().collect::<Result<Vec<_>>>()?;
+        let values = sides
+            .iter()
+            .zip(&places)
+            .flat_map(|((.., text), places)| places.iter().map(|place| &text[place.clone()]));
+        let mut library = Self {
+            change,
+            secrets,
+            is_ignored,
+            renamed,
+            masker: Masker::new(values),
+            documents: Mutex::default(),
+            index: OnceLock::new(),
+        };
+
+        let sendable = sides.iter().zip(places).filter(|((file, ..), _)| {
+            file.origin == Origin::Authored && !library.withholds(&file.path)
+        });
+        let slot = |(&(file, side, text), places): (&(&Arc<ChangedFile>, Side, &Text), _)| {
+            (
+                (file.path.clone(), side),
+                Arc::new(OnceLock::from(Some(library.document(
+                    &file.path,
+                    text.clone(),
+                    places,
+                    true,
+                )))),
+            )
+        };
+        library.documents = Mutex::new(sendable.map(slot).collect());
+        Ok(library)
+    }
+
+    pub fn withholds(&self, path: &str) -> bool {
+        self.is_sensitive(path) || (self.is_ignored)(path)
+    }
+
+    pub fn is_sensitive(&self, path: &str) -> bool {
+        is_sensitive(path)
+            || self.renamed.contains(path)
+            || self.change.surroundings.old_path(path).is_some_and(is_sensitive)
+    }
+
+    pub fn changed(&self, path: &str) -> Option<&'a Arc<ChangedFile>> {
+        self.change.file(path)
+    }
+
+    /// Nothing for a file that is missing, withheld, ignored by git or cannot be masked.
+    pub fn get(&self, path: &str, side: Side) -> Option<Arc<Document>> {
+        let slot = self
+            .documents
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry((path.to_owned(), side))
+            .or_default()
+            .clone();
+        let read = || {
+            let text =
+                self.change.surroundings.read(path, side).filter(|_| !self.withholds(path))?;
+            let places = self.secrets.secrets_in(path, &text).ok()?;
+            let origin =
+                self.changed(path).map_or_else(|| Origin::by_name(path), |file| file.origin);
+            Some(self.document(path, text, places, origin == Origin::Authored))
+        };
+        slot.get_or_init(read).clone()
+    }
+
+    /// The last step before any text leaves the machine, and the first when a reply comes back.
+    pub fn mask(&self, text: &str) -> Result<String> {
+        Ok(self.masker.mask(&self.secrets.masked(text)?))
+    }
+
+    fn document(
+        &self,
+        path: &str,
+        text: Text,
+        secrets: Vec<Range<usize>>,
+        is_authored: bool,
+    ) -> Arc<Document> {
+        let masked = Text::exact(self.masker.mask_with(&text, secrets));
+        Arc::new(Document {
+            path: path.to_owned(),
+            text,
+            masked,
+            is_authored,
+            outline: OnceLock::new(),
+            fingerprinter: Mutex::default(),
+        })
+    }
+}
+
+impl Document {
+    pub fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| {
+            self.tree().map(|tree| Outline::of(&tree, &self.text)).unwrap_or_default()
+        })
+    }
+
+    /// The same as an offline reviewer's claim on that code would get.
+    pub fn fingerprint(&self, claim: &Claim) -> Fingerprint {
+        let mut fingerprinter = self.fingerprinter.lock().unwrap_or_else(PoisonError::into_inner);
+        fingerprinter
+            .get_or_insert_with(|| Fingerprinter::new(&self.text, self.tree().as_ref()))
+            .of(&self.path, claim)
+    }
+
+    fn tree(&self) -> Option<Tree> {
+        Tree::of(&self.path, &self.text).filter(|_| self.is_authored)
+    }
+}

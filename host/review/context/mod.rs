@@ -1,0 +1,17 @@
+//! What a model is shown. All of it comes through the library, which masks and withholds.
+
+mod blocks;
+mod fence;
+mod index;
+mod library;
+mod listing;
+mod needs;
+mod piece;
+mod related;
+
+pub use blocks::{Background, Room};
+pub use fence::{block, cut, json_data, without_escapes};
+pub use library::{Document, Library, is_sensitive};
+pub use listing::{Listing, Reference, Width};
+pub use needs::answer_needs;
+pub use piece::{Piece, pack};

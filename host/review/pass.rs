@@ -1,0 +1,141 @@
+//! What is known so far about one change: the whole one, or one of its commits.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::offline::{self, FileScan};
+use super::report::{Overturned, Reason};
+use super::routing::{self, Routing};
+use super::{Engine, present};
+use crate::change::{Change, ChangedFile, LeftOut, Side};
+use crate::finding::{Finding, Masker, Mode, Severity, Verdict};
+use crate::models::Stop;
+use crate::parallel;
+use crate::state::Dismissals;
+use crate::wording::some_of;
+
+pub(super) struct Pass<'a> {
+    pub change: &'a Change,
+    pub routing: Routing,
+    pub findings: Vec<Finding>,
+    pub overturned: Vec<Overturned>,
+    /// Files that the review itself left out.
+    pub left_out: HashMap<String, LeftOut>,
+    pub errors: Vec<(Reason, String)>,
+    /// Each agent that got no answer, and why.
+    pub stops: Vec<(String, Stop)>,
+    /// The offline reviewers had something to read.
+    pub was_scanned: bool,
+}
+
+impl<'a> Pass<'a> {
+    /// Routes the change and runs the offline reviewers.
+    pub fn offline(change: &'a Change, engine: &Engine, mode: Option<Mode>) -> Self {
+        let plugins = engine.plugins;
+        let (scans, mut routing) = parallel::join(
+            || offline::scan(change, plugins, engine.progress),
+            || routing::route(change, plugins, mode),
+        );
+        let masker = Masker::new(
+            scans
+                .iter()
+                .flat_map(|scan| scan.secrets.iter().map(|bytes| &scan.text[bytes.clone()])),
+        );
+        let routes =
+            routing.route.iter_mut().chain(routing.chunks.iter_mut().map(|chunk| &mut chunk.route));
+        routes.for_each(|route| route.reason = masker.mask(&route.reason));
+        let errors = routing.error.iter().cloned().chain(file_errors(change, &scans));
+        let failed = scans.iter().filter(|scan| !scan.errors.is_empty());
+
+        let mut pass = Self {
+            change,
+            findings: Vec::new(),
+            overturned: Vec::new(),
+            left_out: failed.map(|scan| (scan.file.path.clone(), LeftOut::Failed)).collect(),
+            errors: errors.map(|error| (Reason::ReviewIncomplete, masker.mask(&error))).collect(),
+            stops: Vec::new(),
+            was_scanned: !scans.is_empty(),
+            routing,
+        };
+        for finding in scans.iter().flat_map(|scan| present::findings(scan, &masker)) {
+            if !pass.dismiss(&finding, engine.dismissals) {
+                pass.findings.push(finding);
+            }
+        }
+        pass
+    }
+
+    /// Lists the finding as overturned, if a person has dismissed it.
+    pub fn dismiss(&mut self, finding: &Finding, dismissals: &Dismissals) -> bool {
+        let is_gone = |path: &str| self.change.surroundings.read(path, Side::New).is_none();
+        let Some(case) = dismissals.of(finding, is_gone) else { return false };
+        self.overturned.push(Overturned::new(finding.clone(), "user", case.reason.clone()));
+        true
+    }
+
+    /// Two reviewers may invent the same thing, but one reviewer's mistake is listed once.
+    pub fn overturn(&mut self, new: Overturned) {
+        if !self
+            .overturned
+            .iter()
+            .any(|old| (&old.fingerprint, &old.reviewer) == (&new.fingerprint, &new.reviewer))
+        {
+            self.overturned.push(new);
+        }
+    }
+
+    /// Standing or overturned.
+    pub fn all_raised(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().chain(self.overturned.iter().map(|overturned| &overturned.original))
+    }
+
+    pub fn why_left_out(&self, file: &ChangedFile) -> Option<LeftOut> {
+        self.left_out.get(&file.path).copied().or(file.left_out)
+    }
+
+    /// The verdict on these files, counting the findings that `counts` accepts.
+    pub fn verdict(
+        &self,
+        files: &[Arc<ChangedFile>],
+        mode: Mode,
+        counts: impl Fn(&Finding) -> bool,
+    ) -> (Verdict, Option<Reason>) {
+        let is_missed = |file: &Arc<ChangedFile>| {
+            file.is_missed() || self.why_left_out(file) == Some(LeftOut::Failed)
+        };
+        let was_read =
+            |file: &Arc<ChangedFile>| matches!(file.left_out, None | Some(LeftOut::Generated));
+        // When one model calls something a blocker and another disagrees, a person should look.
+        let disputed = self
+            .overturned
+            .iter()
+            .filter(|overturned| overturned.is_disputed_blocker() && counts(&overturned.original));
+        let severities =
+            self.findings.iter().filter(|finding| counts(finding)).map(|finding| finding.severity);
+        match severities.chain(disputed.map(|_| Severity::Recommended)).max() {
+            _ if files.iter().any(is_missed) => (Verdict::Aborted, Some(Reason::ReviewIncomplete)),
+            None if !files.iter().any(was_read) => (Verdict::Skipped, Some(Reason::NoFilesChanged)),
+            None if mode == Mode::Skip => (Verdict::Skipped, Some(Reason::ClassifierSkipMode)),
+            worst => (Verdict::of(worst), None),
+        }
+    }
+}
+
+/// One line for each cause, however many files it struck.
+fn file_errors(change: &Change, scans: &[FileScan]) -> Vec<String> {
+    let mut files_by_cause: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for file in change.files.iter().filter(|file| file.is_missed()) {
+        let problem = file.problem.as_deref().unwrap_or_default();
+        let cause = format!("{problem}. To accept that, name it under `ignore` in the settings");
+        files_by_cause.entry(cause).or_default().push(&file.path);
+    }
+    for scan in scans {
+        for error in &scan.errors {
+            files_by_cause.entry(error.clone()).or_default().push(&scan.file.path);
+        }
+    }
+    files_by_cause
+        .iter()
+        .map(|(cause, files)| format!("cannot review {}: {cause}", some_of(files, 3)))
+        .collect()
+}

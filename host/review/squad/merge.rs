@@ -1,0 +1,70 @@
+//! Says each problem once.
+
+use std::collections::HashMap;
+
+use crate::finding::Finding;
+
+/// A model's finding on its way to Nando.
+#[derive(Clone)]
+pub(super) struct Raised {
+    pub finding: Finding,
+    pub quote: String,
+    pub caused_by: String,
+    /// The index of its piece in its chunk.
+    pub piece: usize,
+    pub chunk: usize,
+    /// What its reviewer asked to see.
+    pub needs: Vec<String>,
+}
+
+/// Keeps the first of each problem at its worst severity, and none that is among `known`.
+pub(super) fn merge<T>(
+    all: Vec<T>,
+    finding: fn(&mut T) -> &mut Finding,
+    known: &[&Finding],
+) -> Vec<T> {
+    let mut known_by_file: HashMap<&str, Vec<&Finding>> = HashMap::new();
+    known.iter().for_each(|finding| known_by_file.entry(&finding.file).or_default().push(finding));
+    let mut kept: Vec<T> = Vec::new();
+    let mut kept_by_file: HashMap<String, Vec<usize>> = HashMap::new();
+    for mut item in all {
+        let new = finding(&mut item);
+        if known_by_file
+            .get(new.file.as_str())
+            .into_iter()
+            .flatten()
+            .any(|other| is_same(other, new))
+        {
+            continue;
+        }
+        let in_file = kept_by_file.entry(new.file.clone()).or_default();
+        let Some(index) =
+            in_file.iter().copied().find(|index| is_same(finding(&mut kept[*index]), new))
+        else {
+            in_file.push(kept.len());
+            kept.push(item);
+            continue;
+        };
+        if new.severity > finding(&mut kept[index]).severity {
+            std::mem::swap(&mut kept[index], &mut item);
+        }
+        absorb(finding(&mut kept[index]), finding(&mut item));
+    }
+    kept
+}
+
+/// Credits the other's reviewers as well.
+pub(super) fn absorb(kept: &mut Finding, other: &Finding) {
+    for reviewer in [&other.raised_by].into_iter().chain(&other.also_raised_by) {
+        if *reviewer != kept.raised_by && !kept.also_raised_by.contains(reviewer) {
+            kept.also_raised_by.push(reviewer.clone());
+        }
+    }
+}
+
+/// One reviewer's quote may start a statement earlier than another's.
+fn is_same(a: &Finding, b: &Finding) -> bool {
+    let overlap =
+        a.line.is_some() && b.line.is_some() && a.line <= b.end_line && b.line <= a.end_line;
+    a.fingerprint == b.fingerprint || a.class == b.class && overlap
+}

@@ -1,0 +1,32 @@
+//! The model reviewers: who is asked what, and what becomes of their answers.
+
+mod emily;
+mod ground;
+mod merge;
+mod nando;
+mod replies;
+mod run;
+mod session;
+mod specialists;
+mod triage;
+
+pub(super) use run::{Outcome, run};
+
+use crate::agents::Agents;
+use crate::models::{Chooser, Client};
+use crate::settings::Settings;
+use crate::state::{Cache, History, Memory};
+
+/// All that a review with models needs.
+pub struct Squad<'a> {
+    pub agents: Agents,
+    pub chooser: &'a Chooser,
+    pub client: Client<'a>,
+    pub settings: &'a Settings,
+    pub cache: Cache,
+    pub memory: Memory,
+    pub history: History,
+    /// The text of `--intent`.
+    pub plan: Option<String>,
+    pub is_ci: bool,
+}

@@ -1,0 +1,363 @@
+//! Nando tries to disprove each model finding, and then looks across chunks.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::merge::{Raised, absorb};
+use super::replies::{Decision, NANDO_SCHEMA, NandoReply, Ruling};
+use super::session::{Request, Seat, Session};
+use super::specialists::Part;
+use crate::agents::parts;
+use crate::change::Side;
+use crate::finding::{Finding, Mode, Severity};
+use crate::models::{Stop, Turn};
+use crate::review::context::{Piece, Reference, answer_needs, json_data, pack};
+use crate::review::report::Overturned;
+use crate::{digest, parallel};
+
+const FINDINGS_A_REQUEST: usize = 30;
+const FUNCTION_LINES: usize = 60;
+const SYSTEMIC_IN_CHUNKS: usize = 3;
+
+pub(super) struct Nando<'a> {
+    pub session: &'a Session<'a>,
+    pub parts: &'a [Part<'a>],
+    pub offline: &'a [Finding],
+}
+
+#[derive(Default)]
+pub(super) struct Judgement {
+    pub standing: Vec<Raised>,
+    pub overturned: Vec<Overturned>,
+    pub summaries: Vec<String>,
+    /// The models that ruled, now or in the cache.
+    pub models: BTreeSet<String>,
+    pub stops: Vec<Stop>,
+}
+
+/// What is cached for one finding.
+#[derive(Clone, Serialize, Deserialize)]
+struct Decided {
+    /// Nothing if he left it out, and then it stands.
+    ruling: Option<Ruling>,
+    /// For a duplicate, the fingerprint of the finding that he named.
+    duplicate_of: Option<String>,
+    summary: String,
+    model: String,
+}
+
+impl<'a> Nando<'a> {
+    /// A finding that could not be ruled on stands, in a review that is then incomplete.
+    pub fn judge(&self, raised: Vec<Raised>) -> Judgement {
+        let mut decided: Vec<Option<Decided>> =
+            raised.iter().map(|raised| self.recall(raised)).collect();
+        // A new finding comes with the others on its piece, of which it may be a duplicate.
+        let mut by_piece: BTreeMap<usize, BTreeMap<usize, Vec<usize>>> = BTreeMap::new();
+        for (index, Raised { chunk, piece, .. }) in raised.iter().enumerate() {
+            by_piece.entry(*chunk).or_default().entry(*piece).or_default().push(index);
+        }
+        let mut hearings: Vec<Vec<usize>> = Vec::new();
+        for (chunk, pieces) in by_piece {
+            let open = pieces
+                .into_iter()
+                .filter(|(_, findings)| findings.iter().any(|index| decided[*index].is_none()));
+            let size = |(piece, findings): &(usize, Vec<usize>)| {
+                self.parts[chunk].pieces[*piece].bytes() + 600 * findings.len()
+            };
+            for batch in pack(open.collect(), size, self.session.room().code()) {
+                hearings.extend(pack(
+                    batch.into_iter().flat_map(|(_, findings)| findings).collect(),
+                    |_| 1,
+                    FINDINGS_A_REQUEST,
+                ));
+            }
+        }
+
+        self.session.progress.begin("Verifying findings", hearings.len());
+        let outcomes = parallel::map_on(self.session.squad.settings.jobs, &hearings, |hearing| {
+            let outcome =
+                self.hear(&hearing.iter().map(|index| &raised[*index]).collect::<Vec<_>>());
+            self.session.progress.step();
+            outcome
+        });
+        let mut judgement = Judgement::default();
+        for (hearing, outcome) in hearings.iter().zip(outcomes) {
+            match outcome {
+                Ok(decisions) => hearing
+                    .iter()
+                    .zip(decisions)
+                    .for_each(|(index, decision)| decided[*index] = Some(decision)),
+                Err(stop) => judgement.stops.push(stop),
+            }
+        }
+        self.apply(raised.into_iter().zip(decided), &mut judgement);
+        if judgement.stops.is_empty() {
+            self.look_across_chunks(&mut judgement);
+        }
+        judgement
+    }
+
+    fn hear(&self, raised: &[&Raised]) -> Result<Vec<Decided>, Stop> {
+        let part = &self.parts[raised[0].chunk];
+        let indexes: BTreeSet<usize> = raised.iter().map(|raised| raised.piece).collect();
+        let pieces: Vec<&Piece> = indexes.into_iter().map(|index| &part.pieces[index]).collect();
+        let flagged: Vec<Reference> =
+            raised.iter().filter_map(|raised| self.flagged_code(raised)).collect();
+        let needs: BTreeSet<String> =
+            raised.iter().flat_map(|raised| raised.needs.clone()).collect();
+        let code = Piece::render(&pieces, &flagged)
+            + &answer_needs(
+                self.session.library,
+                &Vec::from_iter(needs),
+                self.session.room().needs(),
+            );
+        let shared = self.session.background.shared_files(&pieces, &code, self.offline);
+
+        let answer =
+            self.ask(part.mode, &format!("verifying {}", part.label), &shared, "", raised)?;
+        let NandoReply { rulings, summary, .. } = answer.value;
+        let decide = |(raised_one, number): (&&Raised, usize)| {
+            let ruling = rulings
+                .iter()
+                .find(|ruling| ruling.id.trim().eq_ignore_ascii_case(&id(number)))
+                .cloned();
+            let named = |other: &usize| {
+                *other != number
+                    && ruling.as_ref().is_some_and(|ruling| {
+                        ruling
+                            .reason
+                            .split(|c: char| !c.is_alphanumeric())
+                            .any(|word| word == id(*other))
+                    })
+            };
+            let duplicate_of = (1..=raised.len())
+                .find(named)
+                .map(|other| raised[other - 1].finding.fingerprint.clone());
+            let decided = Decided {
+                ruling,
+                duplicate_of,
+                summary: summary.clone(),
+                model: answer.model.clone(),
+            };
+            self.session.remember(&self.key(raised_one), &decided);
+            decided
+        };
+        Ok(raised.iter().zip(1..).map(decide).collect())
+    }
+
+    fn ask(
+        &self,
+        mode: Mode,
+        doing: &str,
+        shared: &str,
+        preface: &str,
+        raised: &[&Raised],
+    ) -> Result<crate::models::Answer<NandoReply>, Stop> {
+        let listed: Vec<Value> =
+            raised.iter().zip(1..).map(|(raised, number)| describe(raised, &id(number))).collect();
+        let seat = self.seat(mode);
+        let task =
+            format!("{}\n\n{preface}<findings>{}</findings>", seat.agent.body, json_data(&listed));
+        self.session.ask(
+            &seat,
+            &Request {
+                doing,
+                shared,
+                task: &task,
+                schema: &NANDO_SCHEMA,
+                needed: "rulings",
+                turn: Turn::Alone,
+            },
+        )
+    }
+
+    fn apply(
+        &self,
+        decided: impl Iterator<Item = (Raised, Option<Decided>)>,
+        judgement: &mut Judgement,
+    ) {
+        let mut duplicates = Vec::new();
+        for (mut raised, decided) in decided {
+            judgement.models.extend(decided.iter().map(|decided| decided.model.clone()));
+            let summary = decided.iter().map(|decided| decided.summary.trim().to_owned());
+            judgement.summaries.extend(
+                summary
+                    .filter(|summary| !summary.is_empty() && !judgement.summaries.contains(summary))
+                    .collect::<Vec<_>>(),
+            );
+            let is_reinstated =
+                self.session.squad.history.is_reinstated(&raised.finding.fingerprint);
+            let Some(Decided { ruling: Some(ruling), duplicate_of, .. }) =
+                decided.filter(|_| !is_reinstated)
+            else {
+                judgement.standing.push(raised);
+                continue;
+            };
+            let finding = &mut raised.finding;
+            match ruling.ruling {
+                Decision::Overturn => judgement.overturned.push(Overturned::new(
+                    raised.finding,
+                    "nando",
+                    ruling.reason,
+                )),
+                Decision::Duplicate => duplicates.push((raised, duplicate_of)),
+                Decision::Uphold => {
+                    finding.severity = match (finding.severity, ruling.severity) {
+                        (Severity::Boyscout, _) | (_, None) => finding.severity,
+                        // As when he overturns one, a person must see what was called a blocker.
+                        (Severity::Blocker, Some(severity)) => severity.max(Severity::Recommended),
+                        (_, Some(severity)) => severity,
+                    };
+                    finding.upheld_because =
+                        Some(ruling.reason).filter(|reason| !reason.is_empty());
+                    judgement.standing.push(raised);
+                }
+            }
+        }
+        // A duplicate of nothing that stands is itself the finding.
+        for (raised, named) in duplicates {
+            let Raised { finding, .. } = &raised;
+            let rank = |other: &Finding| {
+                (
+                    named.as_ref() != Some(&other.fingerprint),
+                    other.line.unwrap_or(0).abs_diff(finding.line.unwrap_or(0)),
+                )
+            };
+            let may_be = |other: &Finding| {
+                named.as_ref() == Some(&other.fingerprint) || other.file == finding.file
+            };
+            let twin = judgement
+                .standing
+                .iter_mut()
+                .map(|other| &mut other.finding)
+                .filter(|other| may_be(other))
+                .min_by_key(|other| rank(other));
+            match twin {
+                Some(twin) => {
+                    let floor = if twin.upheld_because.is_some() {
+                        Severity::Recommended
+                    } else {
+                        Severity::Blocker
+                    };
+                    twin.severity = twin.severity.max(finding.severity.min(floor));
+                    absorb(twin, finding);
+                }
+                None if self.offline.iter().any(|other| {
+                    other.file == finding.file && other.severity >= finding.severity
+                }) => {}
+                None => judgement.standing.push(raised),
+            }
+        }
+    }
+
+    /// A class that stands in three chunks is a blocker if it is must-fix there, or he calls it systemic.
+    fn look_across_chunks(&self, judgement: &mut Judgement) {
+        let spread = |least: Severity| {
+            let mut chunks: BTreeMap<String, BTreeSet<usize>> = BTreeMap::new();
+            for raised in
+                judgement.standing.iter().filter(|raised| raised.finding.severity >= least)
+            {
+                chunks.entry(raised.finding.class.clone()).or_default().insert(raised.chunk);
+            }
+            chunks
+                .into_iter()
+                .filter(|(_, chunks)| chunks.len() >= SYSTEMIC_IN_CHUNKS)
+                .map(|(class, _)| class)
+                .collect::<BTreeSet<_>>()
+        };
+        let (mut systemic, mut undecided) = (spread(Severity::MustFix), spread(Severity::Nit));
+        undecided.retain(|class| !systemic.contains(class));
+        let counts = |raised: &Raised, classes: &BTreeSet<String>| {
+            raised.finding.severity > Severity::Boyscout && classes.contains(&raised.finding.class)
+        };
+
+        // The first few of each class in each chunk show the pattern.
+        let mut shown: BTreeMap<(&str, usize), Vec<&Raised>> = BTreeMap::new();
+        for raised in judgement.standing.iter().filter(|raised| counts(raised, &undecided)) {
+            shown.entry((&raised.finding.class, raised.chunk)).or_default().push(raised);
+        }
+        let shown: Vec<&Raised> =
+            shown.into_values().flat_map(|raised| raised.into_iter().take(3)).collect();
+        if !shown.is_empty() {
+            let key = digest::of_parts(&[
+                "systemic",
+                parts::ACROSS_CHUNKS,
+                &shown.iter().map(|raised| self.key(raised)).collect::<String>(),
+            ]);
+            let ask = || {
+                let answer = self.ask(
+                    Mode::Deep,
+                    "looking across chunks",
+                    "",
+                    &format!("{}\n", parts::ACROSS_CHUNKS),
+                    &shown,
+                )?;
+                self.session.remember(&key, &answer.value.systemic);
+                Ok(answer.value.systemic)
+            };
+            match self.session.recall::<Vec<String>>(&key).map_or_else(ask, Ok) {
+                Ok(named) => {
+                    systemic.extend(named.into_iter().filter(|class| undecided.contains(class)))
+                }
+                Err(stop) => judgement.stops.push(stop),
+            }
+        }
+        for raised in judgement.standing.iter_mut().filter(|raised| counts(raised, &systemic)) {
+            raised.finding.severity = Severity::Blocker;
+            raised.finding.detail += &format!(
+                "\n\nThis is a blocker because its class stands in {SYSTEMIC_IN_CHUNKS} or more chunks."
+            );
+        }
+    }
+
+    /// The flagged line may be in a caller, or in a part of its file that its piece does not show.
+    fn flagged_code(&self, raised: &Raised) -> Option<Reference> {
+        let document = self.session.library.get(&raised.finding.file, Side::New)?;
+        let reference =
+            Reference::around(&document, raised.finding.line?, FUNCTION_LINES, "flagged".into());
+        (reference.bytes() <= self.session.room().share(3)).then_some(reference)
+    }
+
+    fn seat(&self, mode: Mode) -> Seat<'a> {
+        self.session.seat(&self.session.squad.agents.nando, mode)
+    }
+
+    fn recall(&self, raised: &Raised) -> Option<Decided> {
+        let seat = self.seat(self.parts[raised.chunk].mode);
+        self.session
+            .recall::<Decided>(&self.key(raised))
+            .filter(|decided| seat.accepts(&decided.model))
+    }
+
+    fn key(&self, raised: &Raised) -> String {
+        let part = &self.parts[raised.chunk];
+        let piece = &part.pieces[raised.piece];
+        let flagged =
+            self.flagged_code(raised).map(|reference| reference.identity()).unwrap_or_default();
+        let needs = answer_needs(self.session.library, &raised.needs, self.session.room().needs());
+        let (seat, steering) =
+            (self.seat(part.mode), self.session.background.identity(&piece.file.path));
+        digest::of_parts(&[
+            "ruling",
+            &seat.identity,
+            &piece.identity,
+            &steering,
+            &flagged,
+            &needs,
+            &describe(raised, "").to_string(),
+        ])
+    }
+}
+
+fn id(number: usize) -> String {
+    format!("F{number}")
+}
+
+fn describe(Raised { finding, quote, caused_by, .. }: &Raised, id: &str) -> Value {
+    json!({
+        "id": id, "raised_by": finding.raised_by, "class": finding.class, "severity": finding.severity.max(Severity::Nit), "file": finding.file,
+        "line": finding.line, "title": finding.title, "quote": quote, "detail": finding.detail, "caused_by": caused_by,
+    })
+}

@@ -1,0 +1,330 @@
+//! The order of a review with models: plan, price, ask, ground, merge, rule, conclude.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::emily::Emily;
+use super::ground::Grounder;
+use super::merge::{Raised, merge};
+use super::nando::Nando;
+use super::replies::Stated;
+use super::session::Session;
+use super::specialists::{Part, Specialists};
+use super::{Squad, triage};
+use crate::change::{ChangedFile, LeftOut};
+use crate::finding::{Finding, Mode, Severity};
+use crate::models::{Cost, Stop, StopKind};
+use crate::review::context::{Library, is_sensitive};
+use crate::review::pass::Pass;
+use crate::review::report::{Opinion, Overturned, PlannedCall, Reason};
+use crate::review::{Engine, Options};
+use crate::settings::ClassifierKind;
+use crate::wording::usd;
+
+/// What approval raises the cap to, as a multiple of the estimate.
+const APPROVED_MARGIN: f64 = 1.5;
+
+#[derive(Default)]
+pub struct Outcome {
+    pub plan: Vec<PlannedCall>,
+    pub estimate: Cost,
+    /// The estimate was accepted, and so requests could be made.
+    pub started: bool,
+    pub nando_summaries: Option<Vec<String>>,
+    pub emily: Option<Opinion>,
+    /// Each agent and model whose answers were used, fresh or cached.
+    pub heard: BTreeSet<(String, String)>,
+}
+
+/// The last of `passes` is the whole change. Any before it are its commits, which the specialists
+/// then read in its place.
+pub fn run(squad: &Squad, engine: &Engine, options: &Options, passes: &mut [Pass]) -> Outcome {
+    let mut outcome = Outcome::default();
+    if let Err(error) = try_run(squad, engine, options, passes, &mut outcome) {
+        let whole = passes.last_mut().expect("there is a pass");
+        whole.errors.push((
+            Reason::ReviewIncomplete,
+            format!("nothing was sent, as secrets could not be masked: {error:#}"),
+        ));
+    }
+    outcome
+}
+
+fn try_run(
+    squad: &Squad,
+    engine: &Engine,
+    options: &Options,
+    passes: &mut [Pass],
+    outcome: &mut Outcome,
+) -> Result<()> {
+    engine.progress.begin("Gathering context", 0);
+    let renamed = renamed_sensitive_files(passes);
+    let changes: Vec<_> = passes.iter().map(|pass| pass.change).collect();
+    let libraries = changes
+        .iter()
+        .map(|change| Library::new(change, engine.plugins.secrets(), engine.is_ignored, &renamed))
+        .collect::<Result<Vec<_>>>()?;
+    let sessions: Vec<Session> =
+        libraries.iter().map(|library| Session::new(squad, library, engine.progress)).collect();
+    let grounders = sessions.iter().map(|session| {
+        Ok(Grounder::new(session.library, &session.library.mask(&session.background.intent)?))
+    });
+    let grounders = grounders.collect::<Result<Vec<_>>>()?;
+    for (pass, session) in passes.iter_mut().zip(&sessions) {
+        let withheld = pass
+            .change
+            .files
+            .iter()
+            .filter(|file| file.left_out.is_none() && session.library.is_sensitive(&file.path));
+        withheld.for_each(|file| {
+            _ = pass.left_out.entry(file.path.clone()).or_insert(LeftOut::Sensitive)
+        });
+        if squad.is_ci
+            && squad.settings.classifier == ClassifierKind::Model
+            && options.mode.is_none()
+            && !options.dry_run
+        {
+            triage::reroute(session, &mut pass.routing);
+        }
+    }
+
+    let last = passes.len() - 1;
+    let read = 0..last.max(1);
+    let parts: Vec<Vec<Part>> =
+        read.clone().map(|index| parts(&sessions[index], engine, &passes[index])).collect();
+    let emily = passes[last]
+        .routing
+        .route
+        .as_ref()
+        .and_then(|route| Emily::new(&sessions[last], route.mode));
+    let offline: Vec<Vec<Finding>> =
+        passes.iter().map(|pass| pass.all_raised().cloned().collect()).collect();
+    let specialists = |index: usize| Specialists {
+        session: &sessions[index],
+        grounder: &grounders[index],
+        parts: &parts[index],
+        offline: &offline[index],
+        by_commit: last > 0,
+    };
+
+    outcome.plan = read.clone().flat_map(|index| estimate(&specialists(index))).collect();
+    outcome.plan.extend(emily.as_ref().and_then(Emily::estimate));
+    outcome.plan.iter().for_each(|call| outcome.estimate += call.cost);
+    if options.dry_run {
+        return Ok(());
+    }
+    if let Some(refusal) = refusal(squad, engine, outcome) {
+        passes[last].errors.push(refusal);
+        return Ok(());
+    }
+
+    outcome.started = true;
+    let mut prior = String::new();
+    for index in read {
+        review(&specialists(index), &prior, engine, &mut passes[index], outcome);
+        prior.extend(passes[index].findings.iter().map(|finding| {
+            format!("- {} in {}: {}\n", finding.class, finding.file, finding.title)
+        }));
+    }
+    if let Some(emily) = emily.filter(|_| passes.iter().all(|pass| pass.stops.is_empty())) {
+        conclude(emily, &sessions[last], &grounders[last], engine, passes, outcome);
+    }
+    Ok(())
+}
+
+/// Follows a sensitive file through the renames of a series of commits.
+fn renamed_sensitive_files(passes: &[Pass]) -> HashSet<String> {
+    let mut renamed = HashSet::new();
+    for file in passes.iter().flat_map(|pass| &pass.change.files) {
+        if file.old_path.as_ref().is_some_and(|old| is_sensitive(old) || renamed.contains(old)) {
+            renamed.insert(file.path.clone());
+        }
+    }
+    renamed
+}
+
+fn parts<'a>(session: &Session<'a>, engine: &Engine, pass: &Pass) -> Vec<Part<'a>> {
+    let Some(route) = pass.routing.route.as_ref().filter(|_| pass.routing.error.is_none()) else {
+        return Vec::new();
+    };
+    let is_high_risk = |file: &Arc<ChangedFile>| {
+        let alone = engine.plugins.classifier.classify(std::slice::from_ref(file), &[]);
+        alone.is_ok_and(|route| route.mode == Mode::Deep)
+    };
+    if pass.routing.chunks.is_empty() {
+        return vec![Part::new(
+            session,
+            pass.change.description.clone(),
+            route.mode,
+            &pass.change.files,
+            &is_high_risk,
+        )];
+    }
+    pass.routing
+        .chunks
+        .iter()
+        .map(|chunk| {
+            Part::new(session, chunk.label.clone(), chunk.route.mode, &chunk.files, &is_high_risk)
+        })
+        .collect()
+}
+
+/// Nando is expected to re-read half of what the first reviewer of each part is sent.
+fn estimate(specialists: &Specialists) -> Vec<PlannedCall> {
+    let (session, (_, jobs)) = (specialists.session, specialists.plan());
+    let mut calls = Vec::new();
+    for jobs in jobs.chunk_by(|a, b| a.part == b.part) {
+        let part = &specialists.parts[jobs[0].part];
+        let pieces: BTreeSet<usize> = jobs.iter().flat_map(|job| job.pieces.clone()).collect();
+        let bytes: usize = pieces.iter().map(|piece| part.pieces[*piece].bytes()).sum();
+        calls.extend(jobs.iter().map(|job| specialists.estimate(job)));
+        calls.push(session.seat(&session.squad.agents.nando, part.mode).planned(
+            &part.label,
+            pieces.len().div_ceil(2),
+            bytes / 2,
+        ));
+    }
+    calls
+}
+
+/// Why no request may be made, if one is needed.
+fn refusal(squad: &Squad, engine: &Engine, outcome: &Outcome) -> Option<(Reason, String)> {
+    let (estimate, cap) = (outcome.estimate, squad.client.cap());
+    let any_model = squad.chooser.choose(&squad.agents.nando, Mode::Full);
+    if let Some(stop) = squad
+        .client
+        .objection(&any_model)
+        .filter(|stop| stop.kind == StopKind::AuthMissing && !outcome.plan.is_empty())
+    {
+        return Some((Reason::AuthMissing, stop.message));
+    } else if estimate.fits(cap) {
+        return None;
+    }
+    let (over, setting) = if estimate.usd > cap.usd {
+        (format!("about {}, and the budget is {}", usd(estimate.usd), usd(cap.usd)), "`--max-cost`")
+    } else {
+        (
+            format!(
+                "about {} tokens at an unknown price, and the cap is {}",
+                estimate.unpriced_tokens, cap.unpriced_tokens
+            ),
+            "`max_tokens`",
+        )
+    };
+    if engine.progress.confirm(&format!("This review would cost {over}")) {
+        let unpriced_tokens = (estimate.unpriced_tokens as f64 * APPROVED_MARGIN) as u64;
+        squad.client.raise_cap(Cost { usd: estimate.usd * APPROVED_MARGIN, unpriced_tokens });
+        return None;
+    }
+    Some((
+        Reason::BudgetExceeded,
+        format!(
+            "the review would cost {over}, so nothing was sent. Pass `--yes`, raise {setting}, or narrow the change"
+        ),
+    ))
+}
+
+/// The specialists and then Nando, for one pass.
+fn review(
+    specialists: &Specialists,
+    prior: &str,
+    engine: &Engine,
+    pass: &mut Pass,
+    outcome: &mut Outcome,
+) {
+    let Specialists { session, grounder, parts, offline, .. } = *specialists;
+    let (mut opinions, jobs) = specialists.plan();
+    for (job, result) in jobs.iter().zip(specialists.run(&jobs, prior)) {
+        match result {
+            Ok(fresh) => opinions
+                .extend(job.pieces.iter().map(|piece| (job.part, job.seat, *piece)).zip(fresh)),
+            Err(stop) => {
+                let part = &parts[job.part];
+                pass.left_out.extend(
+                    job.pieces
+                        .iter()
+                        .map(|piece| (part.pieces[*piece].file.path.clone(), LeftOut::Failed)),
+                );
+                pass.stops.push((part.roster[job.seat].0.agent.name.clone(), stop));
+            }
+        }
+    }
+
+    let mut raised = Vec::new();
+    for ((chunk, seat, piece), opinion) in opinions {
+        let agent = parts[chunk].roster[seat].0.agent;
+        outcome.heard.insert((agent.name.clone(), opinion.model));
+        for (stated, was_grounded) in opinion.findings {
+            match grounder.ground(&stated, &agent.reviewer) {
+                Ok(finding) => raised.push(Raised {
+                    finding,
+                    quote: stated.quote,
+                    caused_by: stated.caused_by,
+                    piece,
+                    chunk,
+                    needs: opinion.needs.clone(),
+                }),
+                // A cached finding about another file, whose code has since been mended.
+                Err(_) if was_grounded => {}
+                Err(finding) => pass.overturn(ungrounded(*finding, &stated)),
+            }
+        }
+    }
+    let mut raised =
+        merge(raised, |raised| &mut raised.finding, &offline.iter().collect::<Vec<_>>());
+    raised.retain(|raised| !pass.dismiss(&raised.finding, engine.dismissals));
+
+    let nando = &session.squad.agents.nando.name;
+    let judgement = Nando { session, parts, offline }.judge(raised);
+    if !judgement.models.is_empty() {
+        outcome.nando_summaries.get_or_insert_default().extend(judgement.summaries);
+    }
+    outcome.heard.extend(judgement.models.into_iter().map(|model| (nando.clone(), model)));
+    pass.stops.extend(judgement.stops.into_iter().map(|stop: Stop| (nando.clone(), stop)));
+    judgement.overturned.into_iter().for_each(|overturned| pass.overturn(overturned));
+    pass.findings.extend(judgement.standing.into_iter().map(|raised| raised.finding));
+}
+
+/// Her challenge counts only through findings that are grounded.
+fn conclude(
+    emily: Emily,
+    session: &Session,
+    grounder: &Grounder,
+    engine: &Engine,
+    passes: &mut [Pass],
+    outcome: &mut Outcome,
+) {
+    engine.progress.begin("Checking the intent", 0);
+    let agent = &session.squad.agents.emily;
+    let standing: Vec<Finding> = passes.iter().flat_map(|pass| pass.findings.clone()).collect();
+    let known: Vec<Finding> = passes.iter().flat_map(|pass| pass.all_raised().cloned()).collect();
+    let whole = passes.last_mut().expect("there is a pass");
+    let (conclusion, stated) = match emily.run(grounder, &standing) {
+        Ok(answer) => answer,
+        Err(stop) => return whole.stops.push((agent.name.clone(), stop)),
+    };
+    let mut findings = Vec::new();
+    for stated in stated {
+        match grounder.ground(&stated, &agent.reviewer) {
+            Ok(finding) => findings.push(finding),
+            Err(finding) => whole.overturn(ungrounded(*finding, &stated)),
+        }
+    }
+    let mut findings = merge(findings, |finding| finding, &known.iter().collect::<Vec<_>>());
+    findings.retain(|finding| !whole.dismiss(finding, engine.dismissals));
+    let challenges = conclusion.challenges
+        || findings.iter().any(|finding| finding.severity >= Severity::MustFix);
+    whole.findings.extend(findings);
+    outcome.emily = Some(Opinion {
+        verdict: if challenges { "CHALLENGE" } else { "CONFIRM" }.into(),
+        summary: conclusion.summary,
+    });
+    outcome.heard.insert((agent.name.clone(), conclusion.model));
+}
+
+fn ungrounded(finding: Finding, stated: &Stated) -> Overturned {
+    let reason = format!("Its quote is not in the code: `{:.120}`", stated.quote.trim());
+    Overturned::new(finding, "grounding", reason)
+}

@@ -1,0 +1,87 @@
+use anyhow::{Result, anyhow};
+use wasmtime::component::{HasSelf, InstancePre, Linker};
+
+pub use super::bindings::adapter::exports::squad::plugin::adapt::{
+    Effort, Failure, FailureKind, HttpRequest, HttpResponse, ProgramOutput, ProgramRun, Prompt,
+    Reply, Request, Response, Target, Usage,
+};
+use super::bindings::adapter::{Adapter as Bindings, AdapterPre};
+use super::call::Call;
+use super::plugin::{Plugin, World};
+
+pub struct Adapter(pub(super) Plugin<Imports>);
+
+pub(super) struct Imports;
+
+impl World for Imports {
+    const NAME: &str = "adapter";
+    type Checked = AdapterPre<Call<Self>>;
+
+    fn link(linker: &mut Linker<Call<Self>>) -> wasmtime::Result<()> {
+        Bindings::add_to_linker::<_, HasSelf<_>>(linker, |call| call)
+    }
+
+    fn check(linked: InstancePre<Call<Self>>) -> wasmtime::Result<Self::Checked> {
+        AdapterPre::new(linked)
+    }
+}
+
+impl Adapter {
+    pub fn encode(&self, target: &Target, prompt: &Prompt) -> Result<Request> {
+        let request =
+            self.0.call(Imports, prompt.shared.len() + prompt.task.len(), |plugin, store| {
+                plugin
+                    .instantiate(&mut *store)?
+                    .squad_plugin_adapt()
+                    .call_encode(store, target, prompt)
+            })?;
+        let is_plain = |name: &str| !name.starts_with('.') && !name.contains(['/', '\\', ':']);
+        match &request {
+            Request::Http(http) if !http.path.starts_with('/') => {
+                Err(self.0.nonsense(anyhow!("its path does not start with `/`")))
+            }
+            Request::Program(run) if !run.files.iter().all(|(name, _)| is_plain(name)) => {
+                Err(self.0.nonsense(anyhow!("a scratch file is outside its folder")))
+            }
+            _ => Ok(request),
+        }
+    }
+
+    pub fn decode(&self, target: &Target, response: &Response) -> Result<Reply> {
+        let input_bytes = match response {
+            Response::Http(http) => http.body.len(),
+            Response::Program(output) => output.stdout.len(),
+        };
+        let mut reply = self.0.call(Imports, input_bytes, |plugin, store| {
+            plugin
+                .instantiate(&mut *store)?
+                .squad_plugin_adapt()
+                .call_decode(store, target, response)
+        })?;
+        // A stated cost below zero would refill the budget.
+        reply
+            .usage
+            .iter_mut()
+            .for_each(|usage| usage.cost_usd = usage.cost_usd.filter(|usd| *usd >= 0.0));
+        Ok(reply)
+    }
+}
+
+impl Usage {
+    pub fn guess(input_tokens: u32, output_tokens: u32) -> Self {
+        Self {
+            input_tokens: input_tokens.into(),
+            cache_read_tokens: 0,
+            cache_write_tokens: 0,
+            output_tokens: output_tokens.into(),
+            cost_usd: None,
+        }
+    }
+
+    /// Cached or not.
+    pub fn prompt_tokens(&self) -> u64 {
+        self.input_tokens
+            .saturating_add(self.cache_read_tokens)
+            .saturating_add(self.cache_write_tokens)
+    }
+}

@@ -1,0 +1,53 @@
+//! Changes the repository's settings file, keeping its comments and layout.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
+use serde_json::Value;
+
+use super::load::FILE_LIMIT;
+use super::{Layer, REPOSITORY_FILE};
+use crate::change::decode;
+use crate::disk;
+
+const NEW_FILE: &str = "\
+// `squad-host doctor` shows what is in effect, and `squad-host schema settings` every key.
+{
+  \"ignore\": []
+}
+";
+
+/// The file's text with `wanted` set, unless that is what it holds already.
+pub fn edit_repository_file(root: &Path, wanted: &Layer) -> Result<Option<String>> {
+    let bytes =
+        disk::read(root, Path::new(REPOSITORY_FILE), FILE_LIMIT).context(REPOSITORY_FILE)?;
+    let old = bytes.as_deref().map(decode);
+    let file = CstRootNode::parse(old.as_deref().unwrap_or(NEW_FILE), &Default::default())
+        .context(REPOSITORY_FILE)?;
+    set(&file.object_value_or_set(), wanted);
+    Ok(Some(file.to_string()).filter(|new| old.as_deref() != Some(new)))
+}
+
+fn set(object: &CstObject, wanted: &Layer) {
+    for (key, value) in wanted {
+        match (value, object.get(key)) {
+            (Value::Object(inner), _) => set(&object.object_value_or_set(key), inner),
+            (_, Some(property)) => property.set_value(input(value)),
+            (_, None) => drop(object.append(key, input(value))),
+        }
+    }
+}
+
+fn input(value: &Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(flag) => CstInputValue::Bool(*flag),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::String(text) => CstInputValue::String(text.clone()),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
+        Value::Object(fields) => CstInputValue::Object(
+            fields.iter().map(|(key, value)| (key.clone(), input(value))).collect(),
+        ),
+    }
+}

@@ -1,0 +1,48 @@
+use serde::{Deserialize, Serialize};
+
+use crate::finding::Finding;
+
+const QUOTE_CHARS: usize = 200;
+
+/// What is kept of a finding: enough to dismiss it, find it again and learn from it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Case {
+    /// Its id in the last review.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub id: String,
+    pub fingerprint: String,
+    /// The fingerprint without the path.
+    pub anchor: String,
+    pub file: String,
+    pub line: Option<u32>,
+    pub end_line: Option<u32>,
+    pub class: String,
+    pub reviewer: String,
+    pub finding: String,
+    /// The flagged code, masked.
+    pub quote: String,
+    /// Who overturned it. Empty while it stands.
+    pub by: String,
+    pub reason: String,
+    pub date: String,
+}
+
+impl Case {
+    pub fn of(finding: &Finding) -> Self {
+        let code = finding.excerpt.as_ref().map_or("", |excerpt| excerpt.text.trim());
+        Self {
+            id: finding.id.clone(),
+            fingerprint: finding.fingerprint.clone(),
+            anchor: finding.anchor.clone(),
+            file: finding.file.clone(),
+            line: finding.line,
+            end_line: finding.end_line,
+            class: finding.class.clone(),
+            reviewer: finding.raised_by.clone(),
+            finding: finding.title.clone(),
+            quote: code.chars().take(QUOTE_CHARS).collect(),
+            ..Self::default()
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! `.squad/overturned/`: findings that people dismissed, a file each so that branches merge.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::{Case, write};
+use crate::change::decode;
+use crate::disk;
+use crate::finding::Finding;
+
+const FOLDER: &str = ".squad/overturned";
+const FILE_LIMIT: usize = 1 << 20;
+
+pub struct Dismissals {
+    root: PathBuf,
+    by_fingerprint: HashMap<String, Case>,
+    fingerprints_by_anchor: HashMap<String, Vec<String>>,
+    /// Files that cannot be read, and so dismiss nothing.
+    pub notices: Vec<String>,
+}
+
+impl Dismissals {
+    pub fn load(root: &Path) -> Self {
+        let mut all = Self {
+            root: root.to_owned(),
+            by_fingerprint: HashMap::new(),
+            fingerprints_by_anchor: HashMap::new(),
+            notices: Vec::new(),
+        };
+        let names = disk::list(root, Path::new(FOLDER)).unwrap_or_else(|error| {
+            all.notices.push(format!("cannot read {FOLDER}: {error}"));
+            Vec::new()
+        });
+        for fingerprint in names.iter().filter_map(|name| name.strip_suffix(".json")) {
+            let read = || -> Result<Case> {
+                let bytes = disk::read(root, &file(fingerprint), FILE_LIMIT)?.unwrap_or_default();
+                Ok(Case {
+                    fingerprint: fingerprint.to_owned(),
+                    by: "user".into(),
+                    ..serde_json::from_str(&decode(&bytes))?
+                })
+            };
+            match read() {
+                Ok(case) => {
+                    all.fingerprints_by_anchor
+                        .entry(case.anchor.clone())
+                        .or_default()
+                        .push(fingerprint.to_owned());
+                    all.by_fingerprint.insert(fingerprint.to_owned(), case);
+                }
+                Err(error) => all.notices.push(format!(
+                    "{} dismisses nothing, as it cannot be read: {error}",
+                    file(fingerprint).display()
+                )),
+            }
+        }
+        all
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Case> {
+        self.by_fingerprint.values()
+    }
+
+    /// A dismissal follows a rename: it holds for the same code elsewhere once its own file is gone.
+    pub fn of(&self, finding: &Finding, is_gone: impl Fn(&str) -> bool) -> Option<&Case> {
+        let moved = || {
+            let same_code = self
+                .fingerprints_by_anchor
+                .get(&finding.anchor)
+                .filter(|_| !finding.anchor.is_empty())?;
+            same_code
+                .iter()
+                .map(|fingerprint| &self.by_fingerprint[fingerprint])
+                .find(|case| is_gone(&case.file))
+        };
+        self.by_fingerprint.get(&finding.fingerprint).or_else(moved)
+    }
+
+    /// Gives the file's path in the repository.
+    pub fn add(&self, case: &Case) -> Result<PathBuf> {
+        let (file, json) = (
+            file(&case.fingerprint),
+            serde_json::to_string_pretty(&Case { id: String::new(), ..case.clone() })?,
+        );
+        write::replace_in_repository(&self.root, &file, &(json + "\n"))
+            .with_context(|| format!("cannot write {}", file.display()))?;
+        Ok(file)
+    }
+
+    /// `case` is one of `all`.
+    pub fn remove(&self, case: &Case) -> Result<PathBuf> {
+        let file = file(&case.fingerprint);
+        std::fs::remove_file(self.root.join(&file))
+            .with_context(|| format!("cannot remove {}", file.display()))?;
+        Ok(file)
+    }
+}
+
+fn file(fingerprint: &str) -> PathBuf {
+    format!("{FOLDER}/{fingerprint}.json").into()
+}

@@ -1,0 +1,111 @@
+//! The project's memory: what reviewers are told of the past, and what reviews add to it.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::Project;
+
+const LEARNINGS_FILE: &str = "learnings.jsonl";
+const HISTORY_FILE: &str = "review-history.md";
+const NOTES_FOLDER: &str = "agent-notes";
+const WRITTEN_BY_PEOPLE: [&str; 2] = ["patterns.md", "codebase-map.md"];
+const RECENT_LINES: usize = 8;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Learning {
+    pub date: String,
+    pub source: String,
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub learning: String,
+    pub files: Vec<String>,
+    pub severity: String,
+    pub fingerprint: String,
+}
+
+#[derive(Default)]
+pub struct Memory {
+    /// The name and text of each file that people write.
+    pub written: Vec<(String, String)>,
+    /// The name and latest lines of each file that reviews add to.
+    pub accrued: Vec<(String, String)>,
+    /// Oldest first.
+    pub learnings: Vec<Learning>,
+    /// Files that cannot be read.
+    pub notices: Vec<String>,
+}
+
+impl Project {
+    pub fn memory(&self) -> Memory {
+        let mut notices = Vec::new();
+        let mut read = |name: &str| {
+            self.read(name).unwrap_or_else(|error| {
+                notices.push(format!("{error:#}"));
+                Default::default()
+            })
+        };
+        let written = WRITTEN_BY_PEOPLE.map(|name| (name.to_owned(), read(name).trim().to_owned()));
+        let notes = self
+            .list(NOTES_FOLDER)
+            .into_iter()
+            .filter(|name| name.ends_with(".md"))
+            .map(|name| format!("{NOTES_FOLDER}/{name}"));
+        let latest = |name: String| {
+            let text = read(&name);
+            let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+            let kept = if name == HISTORY_FILE { RECENT_LINES / 2 } else { RECENT_LINES * 4 };
+            (name, lines[lines.len().saturating_sub(kept)..].join("\n"))
+        };
+        let accrued: Vec<_> = notes
+            .chain([HISTORY_FILE.to_owned()])
+            .map(latest)
+            .filter(|(_, text)| !text.is_empty())
+            .collect();
+        let learnings = parse(&read(LEARNINGS_FILE)).collect();
+        Memory {
+            written: written.into_iter().filter(|(_, text)| !text.is_empty()).collect(),
+            accrued,
+            learnings,
+            notices,
+        }
+    }
+
+    /// Adds those whose fingerprint is new.
+    pub fn learn(&self, learnings: Vec<Learning>) -> Result<()> {
+        if learnings.is_empty() {
+            return Ok(());
+        }
+        let mut log = self.lock(LEARNINGS_FILE)?;
+        let mut known: HashSet<String> =
+            parse(&log.text()?).map(|learning| learning.fingerprint).collect();
+        let new = learnings.iter().filter(|learning| known.insert(learning.fingerprint.clone()));
+        log.append(new.map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?)
+    }
+
+    pub fn add_to_history(&self, line: String) -> Result<()> {
+        self.lock(HISTORY_FILE)?.append([line])
+    }
+
+    /// Each class is noted once. `classes` holds each with its count.
+    pub fn note_recurring(&self, classes: &[(String, usize)], date: &str) -> Result<()> {
+        if classes.is_empty() {
+            return Ok(());
+        }
+        let mut notes = self.lock(&format!("{NOTES_FOLDER}/pm-cory.md"))?;
+        let known = notes.text()?;
+        let new = classes
+            .iter()
+            .map(|(class, count)| (format!("- `{class}` recurs"), count))
+            .filter(|(start, _)| !known.contains(start));
+        notes.append(new.map(|(start, count)| {
+            format!("{start} in this developer's changes: {count} findings had stood by {date}.")
+        }))
+    }
+}
+
+fn parse(log: &str) -> impl Iterator<Item = Learning> {
+    log.lines().filter_map(|line| serde_json::from_str(line).ok())
+}

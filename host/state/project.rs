@@ -1,0 +1,96 @@
+//! `.review-squad/<project>/`, which holds what reviews record and ignores itself.
+
+use std::fs::{File, OpenOptions};
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::write;
+use crate::change::{Text, decode};
+use crate::disk;
+
+const FILE_LIMIT: usize = 1 << 30;
+
+pub struct Project {
+    pub name: String,
+    root: PathBuf,
+}
+
+/// A log that this process alone may add to, until it is dropped.
+pub struct LockedLog {
+    file: File,
+    name: String,
+}
+
+impl Project {
+    /// `root` is the main working tree, so that linked ones share one record.
+    pub fn new(root: &Path, name: String) -> Self {
+        Self { name, root: root.to_owned() }
+    }
+
+    /// A missing file is empty.
+    pub fn read(&self, name: &str) -> Result<Text> {
+        let relative = self.relative(name);
+        let bytes = disk::read(&self.root, &relative, FILE_LIMIT)
+            .with_context(|| format!("cannot read {}", relative.display()))?;
+        Ok(Text::new(&decode(&bytes.unwrap_or_default())))
+    }
+
+    /// The names in one of its folders.
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        disk::list(&self.root, &self.relative(folder)).unwrap_or_default()
+    }
+
+    pub fn replace(&self, name: &str, text: &str) -> Result<()> {
+        let write = || write::replace(&self.prepare(name)?, &[text.as_bytes()]);
+        write().with_context(|| format!("cannot write {}", self.relative(name).display()))
+    }
+
+    pub fn lock(&self, name: &str) -> Result<LockedLog> {
+        let open = || {
+            let file = OpenOptions::new()
+                .read(true)
+                .append(true)
+                .create(true)
+                .open(self.prepare(name)?)?;
+            file.lock().map(|()| file)
+        };
+        let name = self.relative(name).display().to_string();
+        Ok(LockedLog { file: open().with_context(|| format!("cannot write {name}"))?, name })
+    }
+
+    fn relative(&self, name: &str) -> PathBuf {
+        Path::new(".review-squad").join(&self.name).join(name)
+    }
+
+    fn prepare(&self, name: &str) -> std::io::Result<PathBuf> {
+        let ignore_file = write::prepare(&self.root, &self.relative(".gitignore"))?;
+        if !ignore_file.exists() {
+            write::replace(&ignore_file, &[b"*\n"])?;
+        }
+        write::prepare(&self.root, &self.relative(name))
+    }
+}
+
+impl LockedLog {
+    pub fn text(&mut self) -> Result<Text> {
+        let mut bytes = Vec::new();
+        self.file
+            .rewind()
+            .and_then(|()| self.file.read_to_end(&mut bytes))
+            .with_context(|| format!("cannot read {}", self.name))?;
+        Ok(Text::new(&decode(&bytes)))
+    }
+
+    /// If a killed writer left half a line, these still start on their own.
+    pub fn append(mut self, lines: impl IntoIterator<Item = String>) -> Result<()> {
+        let mut text: String = lines.into_iter().map(|line| line + "\n").collect();
+        let mut last = [b'\n'];
+        let _ = self.file.seek(SeekFrom::End(-1)).and_then(|_| self.file.read_exact(&mut last));
+        if last != [b'\n'] && !text.is_empty() {
+            text.insert(0, '\n');
+        }
+        self.file.write_all(text.as_bytes()).with_context(|| format!("cannot write {}", self.name))
+    }
+}
