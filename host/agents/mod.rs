@@ -104,8 +104,9 @@ impl Agents {
                 agents.iter().position(|agent: &Agent| agent.name.eq_ignore_ascii_case(name));
             let base = known.map_or_else(|| Agent::named(name), |index| agents[index].clone());
             let base = Agent { source: Some(source.clone()), ..base };
-            let agent = file::read(base, &Text::new(&decode(&bytes)), &mut notices)
-                .context(source.clone())?;
+            let agent =
+                file::read(base, &Text::new(&decode(&bytes)).replace('\r', "\n"), &mut notices)
+                    .context(source.clone())?;
             match known {
                 Some(index) => agents[index] = agent,
                 None if agent.modes.is_empty() => {

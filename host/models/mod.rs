@@ -8,6 +8,7 @@ mod client;
 mod health;
 mod meter;
 mod reply;
+mod stop;
 mod transport;
 mod warmup;
 
@@ -15,7 +16,8 @@ pub use access::Access;
 pub use cancel::Cancel;
 pub use catalogue::{Catalogue, Model};
 pub use choice::{Choice, Chooser};
-pub use client::{Answer, Client, Fallback, Question, Stop, StopKind, tokens_in};
+pub use client::{Answer, Client, Fallback, Question, tokens_in};
 pub use meter::{Cost, Spent};
 pub use reply::read_json;
+pub use stop::{Stop, StopKind};
 pub use warmup::{Turn, Warmup};

@@ -16,7 +16,8 @@ pub fn read_tag(line: &str) -> Option<[String; 3]> {
         let part = parts.next()?.replace("**", "");
         let start = part.to_ascii_uppercase().find(label)? + label.len();
         let value = unescape(part[start..].trim());
-        (!value.is_empty() && !(value.starts_with('<') && value.ends_with('>'))).then_some(value)
+        let is_placeholder = value.starts_with('<') && value.ends_with('>');
+        (!value.is_empty() && !is_placeholder).then_some(value)
     };
     let name = |value: String| value.trim_matches('`').to_lowercase();
     Some([name(field("REVIEWER:")?), name(field("CLASS:")?), field("FINDING:")?])

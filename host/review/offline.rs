@@ -6,12 +6,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
-use super::Progress;
+use super::Engine;
 use crate::change::{Change, ChangedFile, Origin, Side, Text};
 use crate::finding::Claim;
 use crate::parallel;
-use crate::sandbox::Plugins;
-use crate::syntax::{Fingerprint, Fingerprinter, PARSE_TIME, ParsedFile};
+use crate::syntax::{Fingerprint, Fingerprinter, Outline, PARSE_TIME, ParsedFile, Tree};
 
 /// A reviewer that fails this often is not called again: its deadline on each of a thousand files
 /// would be a hang.
@@ -24,12 +23,15 @@ pub(super) struct FileScan {
     pub claims: Vec<(Claim, Fingerprint)>,
     /// On untouched lines too.
     pub secrets: Vec<Range<usize>>,
+    /// Taken while the tree is at hand, if models will need it.
+    pub outline: Option<Outline>,
     /// What went wrong, for each reviewer that did not finish this file.
     pub errors: Vec<String>,
 }
 
 /// Sorted by path. A file with no text left to read has no scan.
-pub(super) fn scan(change: &Change, plugins: &Plugins, progress: &dyn Progress) -> Vec<FileScan> {
+pub(super) fn scan(change: &Change, engine: &Engine) -> Vec<FileScan> {
+    let Engine { plugins, progress, .. } = engine;
     let mut files: Vec<_> = change
         .files
         .iter()
@@ -64,8 +66,9 @@ pub(super) fn scan(change: &Change, plugins: &Plugins, progress: &dyn Progress) 
             claims.iter().filter(|claim| claim.secret).map(|claim| claim.bytes.clone()).collect();
         claims.retain(|claim| claim.caused_by_change || file.touches(&text.lines_of(&claim.bytes)));
         let claims = fingerprinted(claims, &parsed, text);
+        let outline = engine.squad.and_then(|_| tree(&parsed)).map(|tree| Outline::of(tree, text));
         progress.step();
-        FileScan { file: file.clone(), text: text.clone(), claims, secrets, errors }
+        FileScan { file: file.clone(), text: text.clone(), claims, secrets, outline, errors }
     });
     scans.sort_by(|a, b| a.file.path.cmp(&b.file.path));
     scans
@@ -80,11 +83,7 @@ fn fingerprinted(
     if claims.is_empty() {
         return Vec::new();
     }
-    let is_authored = parsed.file.origin == Origin::Authored;
-    let tree = is_authored
-        .then(|| parsed.tree(Side::New, Instant::now() + PARSE_TIME).ok().flatten())
-        .flatten();
-    let mut fingerprinter = Fingerprinter::new(text, tree);
+    let mut fingerprinter = Fingerprinter::new(text, tree(parsed));
     let with_fingerprint = |claim: Claim| {
         let fingerprint = fingerprinter.of(&parsed.file.path, &claim);
         (claim, fingerprint)
@@ -103,4 +102,10 @@ fn fingerprinted(
     });
     claims.sort_by_key(|(claim, _)| claim.bytes.start);
     claims
+}
+
+/// A generated file is not worth parsing.
+fn tree(parsed: &ParsedFile) -> Option<&Tree> {
+    let parse = || parsed.tree(Side::New, Instant::now() + PARSE_TIME).ok()?;
+    (parsed.file.origin == Origin::Authored).then(parse)?
 }

@@ -12,6 +12,7 @@ use crate::finding::{Finding, Masker, Mode, Severity, Verdict};
 use crate::models::Stop;
 use crate::parallel;
 use crate::state::Dismissals;
+use crate::syntax::Outline;
 use crate::wording::some_of;
 
 pub(super) struct Pass<'a> {
@@ -26,6 +27,8 @@ pub(super) struct Pass<'a> {
     pub stops: Vec<(String, Stop)>,
     /// The offline reviewers had something to read.
     pub was_scanned: bool,
+    /// Of the new side of changed files, so that they are not parsed again.
+    pub outlines: HashMap<String, Outline>,
 }
 
 impl<'a> Pass<'a> {
@@ -33,7 +36,7 @@ impl<'a> Pass<'a> {
     pub fn offline(change: &'a Change, engine: &Engine, mode: Option<Mode>) -> Self {
         let plugins = engine.plugins;
         let (scans, mut routing) = parallel::join(
-            || offline::scan(change, plugins, engine.progress),
+            || offline::scan(change, engine),
             || routing::route(change, plugins, mode),
         );
         let masker = Masker::new(
@@ -55,6 +58,7 @@ impl<'a> Pass<'a> {
             errors: errors.map(|error| (Reason::ReviewIncomplete, masker.mask(&error))).collect(),
             stops: Vec::new(),
             was_scanned: !scans.is_empty(),
+            outlines: HashMap::new(),
             routing,
         };
         for finding in scans.iter().flat_map(|scan| present::findings(scan, &masker)) {
@@ -62,6 +66,9 @@ impl<'a> Pass<'a> {
                 pass.findings.push(finding);
             }
         }
+        pass.outlines.extend(
+            scans.into_iter().filter_map(|scan| Some((scan.file.path.clone(), scan.outline?))),
+        );
         pass
     }
 

@@ -1,11 +1,12 @@
 //! Where a file's functions, types and imports are.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use tree_sitter::Node;
 
 use super::Tree;
-use super::statements::scope_name;
+use super::statements::{is_scope, scope_name};
 use super::tree::Next;
 use crate::change::Text;
 
@@ -15,6 +16,7 @@ const DECLARATIONS: &str = "const_item const_spec enum_declaration enum_item enu
     preproc_function_def function_signature_item";
 const IMPORTS: &str = "import_statement import_from_statement import_declaration use_declaration \
     preproc_include using_directive namespace_use_declaration";
+const BINDINGS: &str = "variable_declarator assignment assignment_expression pair";
 /// A variable any deeper is a local one.
 const TOP_LEVEL_DEPTH: usize = 3;
 
@@ -42,8 +44,11 @@ impl Outline {
     pub fn of(tree: &Tree, text: &Text) -> Self {
         let mut outline = Self::default();
         let mut end_of_named_function = 0;
+        let mut matters = HashMap::new();
         tree.walk(|node, depth| {
-            if !node.is_named() || node.child_count() < 2 {
+            if node.child_count() < 2
+                || !*matters.entry(node.kind_id()).or_insert_with(|| may_matter(node))
+            {
                 return Next::Children;
             }
             let lines = |node: Node| {
@@ -100,19 +105,29 @@ impl Outline {
     }
 }
 
+/// By its kind alone, so that most nodes cost one look-up.
+fn may_matter(node: Node) -> bool {
+    let kind = node.kind();
+    node.is_named()
+        && ([IMPORTS, DECLARATIONS, BINDINGS].iter().any(|list| lists(list, kind))
+            || is_scope(kind)
+            || is_function(node))
+}
+
+fn is_function(node: Node) -> bool {
+    ["function", "method", "constructor", "lambda", "func_literal"]
+        .iter()
+        .any(|word| node.kind().contains(word))
+}
+
 /// The name that the node defines, and whether that is a function's.
 fn defined<'a>(node: Node, depth: usize, text: &'a str) -> Option<(&'a str, bool)> {
     let kind = node.kind();
     let field = |name| node.child_by_field_name(name);
     let spelled = |node: Node| text.get(node.byte_range());
-    let is_function = |node: Node| {
-        ["function", "method", "constructor", "lambda", "func_literal"]
-            .iter()
-            .any(|word| node.kind().contains(word))
-    };
     match kind {
         "impl_item" => Some(("", false)),
-        "variable_declarator" | "assignment" | "assignment_expression" | "pair" => {
+        _ if lists(BINDINGS, kind) => {
             let holds_function = field("value").or(field("right")).is_some_and(|value| {
                 is_function(value) && value.child_by_field_name("body").is_some()
             });
@@ -130,5 +145,5 @@ fn defined<'a>(node: Node, depth: usize, text: &'a str) -> Option<(&'a str, bool
 }
 
 fn lists(list: &str, kind: &str) -> bool {
-    list.contains(kind) && list.split(' ').any(|listed| listed == kind)
+    list.split(' ').any(|listed| listed == kind)
 }

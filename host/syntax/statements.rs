@@ -124,15 +124,18 @@ fn close(ancestors: &mut Vec<Ancestor>, depth: usize, owners: &mut Vec<(usize, u
     }
 }
 
+pub(super) fn is_scope(kind: &str) -> bool {
+    kind.split('_').any(|word| SCOPES.split(' ').any(|listed| listed == word))
+}
+
 pub(super) fn scope_name<'a>(node: Node, text: &'a str) -> Option<&'a str> {
-    let is_scope = |word| SCOPES.split(' ').any(|listed| listed == word);
     let name = match node.kind() {
         _ if node.child_count() < 2 => return None,
         "variable_declarator" => {
             node.child_by_field_name("value").filter(|value| value.kind().contains("function"))?;
             node.child_by_field_name("name")?
         }
-        kind if kind.split('_').any(is_scope) => {
+        kind if is_scope(kind) => {
             node.child_by_field_name("body")?;
             let mut name = ["name", "declarator", "type"]
                 .into_iter()

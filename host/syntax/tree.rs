@@ -38,7 +38,8 @@ impl Tree {
         deadline: Instant,
     ) -> Result<Self, OutOfTime> {
         // Grammars take NUL for the end of the file, which would hide the code after it.
-        let src = text.replace('\0', " ");
+        // To a compiler a lone CR ends a comment, so it must to the grammar too.
+        let src = text.replace('\0', " ").replace('\r', "\n");
         let mut parser = Parser::new();
         parser
             .set_language(&language.grammar.get_ts_language())

@@ -176,3 +176,13 @@ fn a_failed_review_resumes() {
     assert_eq!(repo.ask(&model, "").outcome(), ("APPROVE", 0));
     assert!(model.calls().len() == 1 && sent(&model, "jared").contains(SUM));
 }
+
+#[test]
+fn the_cache_is_bounded() {
+    let repo = calc();
+    let folder = repo.home().join("cache/squad-host/answers");
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::File::create(folder.join("old")).unwrap().set_len(300 << 20).unwrap();
+    repo.env("XDG_CACHE_HOME", repo.home().join("cache").to_str().unwrap()).ask(&quiet(), "");
+    assert_eq!((folder.join("old").exists(), folder.read_dir().unwrap().count()), (false, 2));
+}

@@ -191,6 +191,11 @@ fn a_notebooks_long_line_and_a_stray_nul_hide_no_secret() {
 }
 
 #[test]
+fn a_lone_carriage_return_does_not_hide_code_in_a_comment() {
+    assert_eq!(Repo::new().write("a.py", format!("# note\r{BUG}")).review("").places(), ["a.py:1"]);
+}
+
+#[test]
 fn a_rename_that_makes_a_file_code_has_it_reviewed() {
     let repo = Repo::with(&[("notes.txt", BUG), ("drafts/b.py", "breakpoint()\n")]);
     repo.settings(&json!({"ignore": ["drafts/"]})).git("mv notes.txt a.py");

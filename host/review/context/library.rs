@@ -132,6 +132,11 @@ impl<'a> Library<'a> {
         slot.get_or_init(read).clone()
     }
 
+    /// Takes the outline of a changed file that is parsed already.
+    pub fn adopt(&self, path: &str, outline: Outline) {
+        let _ = self.get(path, Side::New).map(|document| document.outline.set(outline));
+    }
+
     /// The last step before any text leaves the machine, and the first when a reply comes back.
     pub fn mask(&self, text: &str) -> Result<String> {
         Ok(self.masker.mask(&self.secrets.masked(text)?))

@@ -162,17 +162,27 @@ pub(super) fn defined_in(document: &Arc<Document>, name: &str, most_lines: u32) 
 fn callers(library: &Library, file: &ChangedFile) -> Vec<Reference> {
     let [old, new] = [Side::Old, Side::New]
         .map(|side| file.text(side).and_then(|_| library.get(&file.path, side)));
-    let mut changed: Vec<String> =
-        old.iter().flat_map(|old| touched(old, file, Side::Old)).collect();
+    let Some(old) = old else { return Vec::new() };
+    let [old_words, new_words] = [Some(&old), new.as_ref()].map(|side| {
+        side.iter().flat_map(|side| words(&side.text)).map(|(_, word)| word).collect::<HashSet<_>>()
+    });
+    // The old side is parsed only if a name is gone, and so may have been a definition's.
+    let mut removed = file
+        .hunks
+        .iter()
+        .flat_map(|hunk| hunk.old.clone())
+        .map(|line| old.text.line(line))
+        .filter(|code| !is_comment(code))
+        .flat_map(words);
+    let mut changed = if removed.any(|(_, word)| !new_words.contains(word)) {
+        touched(&old, file, Side::Old)
+    } else {
+        Vec::new()
+    };
     changed.extend(new.iter().flat_map(|new| touched(new, file, Side::New)));
     let mut seen = HashSet::new();
     // Whatever calls something new is itself in the change.
-    let existed: HashSet<&str> = old
-        .iter()
-        .flat_map(|old| &old.outline().definitions)
-        .map(|definition| definition.name.as_str())
-        .collect();
-    changed.retain(|name| existed.contains(name.as_str()) && seen.insert(name.clone()));
+    changed.retain(|name| old_words.contains(name.as_str()) && seen.insert(name.clone()));
 
     let mut by_name: Vec<_> = changed
         .iter()

@@ -1,5 +1,6 @@
 //! The model reviewers: who is asked what, and what becomes of their answers.
 
+mod budget;
 mod emily;
 mod ground;
 mod merge;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::budget::{estimate, refusal};
 use super::emily::Emily;
 use super::ground::Grounder;
 use super::merge::{Raised, merge};
@@ -15,16 +16,12 @@ use super::specialists::{Part, Specialists};
 use super::{Squad, triage};
 use crate::change::{ChangedFile, LeftOut};
 use crate::finding::{Finding, Mode, Severity};
-use crate::models::{Cost, Stop, StopKind};
+use crate::models::{Cost, Stop};
 use crate::review::context::{Library, is_sensitive};
 use crate::review::pass::Pass;
 use crate::review::report::{Opinion, Overturned, PlannedCall, Reason};
 use crate::review::{Engine, Options};
 use crate::settings::ClassifierKind;
-use crate::wording::usd;
-
-/// What approval raises the cap to, as a multiple of the estimate.
-const APPROVED_MARGIN: f64 = 1.5;
 
 #[derive(Default)]
 pub struct Outcome {
@@ -73,6 +70,7 @@ fn try_run(
     });
     let grounders = grounders.collect::<Result<Vec<_>>>()?;
     for (pass, session) in passes.iter_mut().zip(&sessions) {
+        pass.outlines.drain().for_each(|(path, outline)| session.library.adopt(&path, outline));
         let withheld = pass
             .change
             .files
@@ -169,61 +167,6 @@ fn parts<'a>(session: &Session<'a>, engine: &Engine, pass: &Pass) -> Vec<Part<'a
             Part::new(session, chunk.label.clone(), chunk.route.mode, &chunk.files, &is_high_risk)
         })
         .collect()
-}
-
-/// Nando is expected to re-read half of what the first reviewer of each part is sent.
-fn estimate(specialists: &Specialists) -> Vec<PlannedCall> {
-    let (session, (_, jobs)) = (specialists.session, specialists.plan());
-    let mut calls = Vec::new();
-    for jobs in jobs.chunk_by(|a, b| a.part == b.part) {
-        let part = &specialists.parts[jobs[0].part];
-        let pieces: BTreeSet<usize> = jobs.iter().flat_map(|job| job.pieces.clone()).collect();
-        let bytes: usize = pieces.iter().map(|piece| part.pieces[*piece].bytes()).sum();
-        calls.extend(jobs.iter().map(|job| specialists.estimate(job)));
-        calls.push(session.seat(&session.squad.agents.nando, part.mode).planned(
-            &part.label,
-            pieces.len().div_ceil(2),
-            bytes / 2,
-        ));
-    }
-    calls
-}
-
-/// Why no request may be made, if one is needed.
-fn refusal(squad: &Squad, engine: &Engine, outcome: &Outcome) -> Option<(Reason, String)> {
-    let (estimate, cap) = (outcome.estimate, squad.client.cap());
-    let any_model = squad.chooser.choose(&squad.agents.nando, Mode::Full);
-    if let Some(stop) = squad
-        .client
-        .objection(&any_model)
-        .filter(|stop| stop.kind == StopKind::AuthMissing && !outcome.plan.is_empty())
-    {
-        return Some((Reason::AuthMissing, stop.message));
-    } else if estimate.fits(cap) {
-        return None;
-    }
-    let (over, setting) = if estimate.usd > cap.usd {
-        (format!("about {}, and the budget is {}", usd(estimate.usd), usd(cap.usd)), "`--max-cost`")
-    } else {
-        (
-            format!(
-                "about {} tokens at an unknown price, and the cap is {}",
-                estimate.unpriced_tokens, cap.unpriced_tokens
-            ),
-            "`max_tokens`",
-        )
-    };
-    if engine.progress.confirm(&format!("This review would cost {over}")) {
-        let unpriced_tokens = (estimate.unpriced_tokens as f64 * APPROVED_MARGIN) as u64;
-        squad.client.raise_cap(Cost { usd: estimate.usd * APPROVED_MARGIN, unpriced_tokens });
-        return None;
-    }
-    Some((
-        Reason::BudgetExceeded,
-        format!(
-            "the review would cost {over}, so nothing was sent. Pass `--yes`, raise {setting}, or narrow the change"
-        ),
-    ))
 }
 
 /// The specialists and then Nando, for one pass.

@@ -1,19 +1,22 @@
 //! Asks a question until a model answers it, or the tries run out.
 
+mod attempt;
+
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::catalogue::Source;
 use super::health::Health;
 use super::meter::Meter;
-use super::transport::{self, Broken, Caller, Transport, failure};
-use super::{Access, Cancel, Choice, Chooser, Cost, Model, Spent, Turn};
+use super::stop::summarise;
+use super::transport::{Transport, failure};
+use super::{Access, Cancel, Choice, Chooser, Cost, Model, Spent, Stop, StopKind, Turn};
 use crate::digest;
-use crate::sandbox::{Adapter, Effort, Failure, FailureKind, Prompt, Request, Target, Usage};
+use crate::sandbox::{Adapter, Failure, FailureKind};
 use crate::settings::{Provider, Settings};
+use attempt::{Attempt, Miss};
 
 /// The first, and three retries. One more goes to the platform's default.
 const TRIES: usize = 4;
@@ -43,23 +46,6 @@ pub struct Answer<T> {
     pub model: String,
 }
 
-/// Why a question has no answer.
-#[derive(Clone, Debug)]
-pub struct Stop {
-    pub kind: StopKind,
-    pub message: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum StopKind {
-    Failed,
-    /// A smaller question may still be answered.
-    TooLong,
-    Cancelled,
-    Budget,
-    AuthMissing,
-}
-
 #[derive(Clone, Debug)]
 pub struct Fallback {
     pub agent: String,
@@ -77,18 +63,6 @@ pub struct Client<'a> {
     fallbacks: Mutex<Vec<Fallback>>,
     /// Named providers that cannot be used, though another can.
     pub notices: Vec<String>,
-}
-
-/// What differs from one try to the next.
-struct Attempt {
-    output_tokens: u32,
-    /// Why the last reply could not be read.
-    complaint: Option<String>,
-}
-
-enum Miss {
-    Failure(Failure),
-    Stop(Stop),
 }
 
 impl<'a> Client<'a> {
@@ -242,99 +216,6 @@ impl<'a> Client<'a> {
         })
     }
 
-    fn try_once(
-        &self,
-        question: &Question,
-        model: &Model,
-        attempt: &Attempt,
-    ) -> Result<String, Miss> {
-        let stop = |kind, message: String| Miss::Stop(Stop { kind, message });
-        let cancelled = || stop(StopKind::Cancelled, "the review was interrupted".into());
-        let plugin_failed = |error: anyhow::Error| stop(StopKind::Failed, format!("{error:#}"));
-        let access = &self.access[&model.provider];
-        let repair = attempt.complaint.as_ref().map(|problem| {
-            format!("Your last reply could not be used: {problem}. Give only the JSON object.\n\n")
-        });
-        let task = repair.unwrap_or_default() + question.task;
-        let input_tokens = tokens_in(question.system.len() + question.shared.len() + task.len());
-        let target = Target {
-            provider: model.provider.name().into(),
-            model: model.id.clone(),
-            is_maker: matches!(access, Access::Api(api) if api.is_maker),
-            is_listed: model.source == Source::BuiltIn,
-            estimated_tokens: input_tokens,
-        };
-        // Only these two charge for a prompt again when it comes before the first answer.
-        if matches!(model.provider, Provider::Anthropic | Provider::OpenAi) {
-            question.turn.wait();
-        }
-
-        let most_output = attempt.output_tokens.min(model.max_output_tokens.unwrap_or(u32::MAX));
-        let ticket = loop {
-            if !self.transport.sleep(self.health.pause_left(model)) {
-                return Err(cancelled());
-            }
-            let ticket = self
-                .meter
-                .admit(model, input_tokens, most_output)
-                .ok_or_else(|| stop(StopKind::Budget, "the budget ran out".into()))?;
-            // Others may have learnt something while this request waited.
-            if let Some(objection) = self.health.objection(model) {
-                return Err(Miss::Stop(objection));
-            } else if self.health.pause_left(model).is_zero() {
-                break ticket;
-            }
-        };
-        let prompt = Prompt {
-            system: question.system.into(),
-            shared: question.shared.into(),
-            task,
-            is_shared_again: question.turn.is_shared(),
-            schema: question.schema.map(str::to_owned),
-            max_output_tokens: ticket.output_tokens,
-            effort: model.takes_effort.then_some(if question.schema.is_some() {
-                Effort::Medium
-            } else {
-                Effort::Low
-            }),
-        };
-        let request = self.adapter.encode(&target, &prompt).map_err(plugin_failed)?;
-        if !matches!(&request, Request::Http(request) if request.streams) {
-            question.turn.release();
-        }
-
-        let caller = Caller {
-            agent: question.agent,
-            model: model.id.as_deref(),
-            on_start: &|| question.turn.release(),
-        };
-        let bill = |usage: Usage| ticket.bill(question.agent, model, &usage);
-        let response =
-            self.transport.send(access, request, &caller).map_err(|broken| match broken {
-                Broken::Cancelled => cancelled(),
-                Broken::Unsent(failure) => Miss::Failure(failure),
-                Broken::Lost(failure) => {
-                    bill(Usage::guess(input_tokens, 0));
-                    Miss::Failure(failure)
-                }
-            })?;
-        let reply = self.adapter.decode(&target, &response).map_err(plugin_failed)?;
-        let guess = reply
-            .outcome
-            .as_ref()
-            .ok()
-            .map(|text| Usage::guess(input_tokens, tokens_in(text.len())));
-        reply.usage.or(guess).map(bill);
-        reply.outcome.inspect(|_| self.health.answered(model)).map_err(|failure| {
-            let retry_after_seconds =
-                failure.retry_after_seconds.or(transport::retry_after(&response));
-            let failure = Failure { retry_after_seconds, ..failure };
-            // While the job is still held, so that the next in line hears of it.
-            self.learn_if_down(model, &failure);
-            Miss::Failure(failure)
-        })
-    }
-
     /// Notes a passing fault, after `pauses` earlier ones, and words the failure for the user.
     fn learn(&self, model: &Model, failure: &Failure, pauses: usize) -> Stop {
         if matches!(failure.kind, FailureKind::RateLimited | FailureKind::Unavailable) {
@@ -345,52 +226,7 @@ impl<'a> Client<'a> {
                 Duration::try_from_secs_f64(pause.min(LONGEST_PAUSE_SECONDS)).unwrap_or_default(),
             );
         }
-        self.explain(model, failure)
-    }
-
-    fn learn_if_down(&self, model: &Model, failure: &Failure) {
-        let waits_too_long =
-            failure.retry_after_seconds.is_some_and(|pause| pause > LONGEST_PAUSE_SECONDS);
-        match failure.kind {
-            FailureKind::ModelUnusable => {
-                self.health.model_is_down(model, self.explain(model, failure))
-            }
-            FailureKind::Unauthorized | FailureKind::NoCredit => {
-                self.health.provider_is_down(model, self.explain(model, failure))
-            }
-            _ if waits_too_long => {
-                self.health.provider_is_down(model, self.explain(model, failure))
-            }
-            _ => {}
-        }
-    }
-
-    fn explain(&self, model: &Model, failure: &Failure) -> Stop {
-        let (access, provider) = (&self.access[&model.provider], model.provider.name());
-        let said = access.without_key(&failure.message);
-        let (kind, message) = match (failure.kind, access.missing_key(), access) {
-            (FailureKind::Unauthorized, Some(remedy), _) => {
-                (StopKind::AuthMissing, format!("{provider}: {remedy}"))
-            }
-            (FailureKind::Unauthorized, _, Access::Api(api)) => {
-                let variable = api.key.as_ref().map_or("", |key| key.variable);
-                (
-                    StopKind::Failed,
-                    format!("{provider} does not accept the key in {variable}: {said}"),
-                )
-            }
-            (FailureKind::Unauthorized, ..) => {
-                (StopKind::AuthMissing, format!("{provider} is not logged in: {said}"))
-            }
-            (FailureKind::NoCredit, ..) => {
-                (StopKind::Failed, format!("the {provider} account cannot pay: {said}"))
-            }
-            (FailureKind::TooLong, ..) => {
-                (StopKind::TooLong, format!("{}: {said}", model.full_name()))
-            }
-            _ => (StopKind::Failed, format!("{}: {said}", model.full_name())),
-        };
-        Stop { kind, message }
+        Stop::of(model, &self.access[&model.provider], failure)
     }
 
     fn note_fallback(&self, question: &Question, answered: &Model, first_stop: Option<&Stop>) {
@@ -408,24 +244,4 @@ impl<'a> Client<'a> {
             self.fallbacks.lock().unwrap_or_else(PoisonError::into_inner).push(fallback);
         }
     }
-}
-
-/// Up to three different causes. A missing key is the reason only if it is the only one.
-fn summarise(stops: Vec<Stop>) -> Stop {
-    let kinds = || stops.iter().map(|stop| stop.kind);
-    let kind = match kinds().min() {
-        _ if kinds().any(|kind| kind == StopKind::TooLong) => StopKind::TooLong,
-        least => least.unwrap_or(StopKind::Failed),
-    };
-    let mut messages: Vec<&str> = Vec::new();
-    for Stop { message, .. } in &stops {
-        let is_repeat = |earlier: &&str| {
-            earlier.split_once(": ").map(|(_, cause)| cause)
-                == message.split_once(": ").map(|(_, cause)| cause)
-        };
-        if messages.len() < 3 && !messages.iter().any(is_repeat) {
-            messages.push(message);
-        }
-    }
-    Stop { kind, message: messages.join("; ") }
 }

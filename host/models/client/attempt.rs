@@ -1,0 +1,132 @@
+//! One try of one model: wait for its turn and the budget, send, bill and decode.
+
+use super::{Client, LONGEST_PAUSE_SECONDS, Question, tokens_in};
+use crate::models::catalogue::Source;
+use crate::models::transport::{self, Broken, Caller};
+use crate::models::{Access, Model, Stop, StopKind};
+use crate::sandbox::{Effort, Failure, FailureKind, Prompt, Request, Target, Usage};
+use crate::settings::Provider;
+
+/// What differs from one try to the next.
+pub(super) struct Attempt {
+    pub output_tokens: u32,
+    /// Why the last reply could not be read.
+    pub complaint: Option<String>,
+}
+
+pub(super) enum Miss {
+    Failure(Failure),
+    Stop(Stop),
+}
+
+impl Client<'_> {
+    pub(super) fn try_once(
+        &self,
+        question: &Question,
+        model: &Model,
+        attempt: &Attempt,
+    ) -> Result<String, Miss> {
+        let stop = |kind, message: String| Miss::Stop(Stop { kind, message });
+        let cancelled = || stop(StopKind::Cancelled, "the review was interrupted".into());
+        let plugin_failed = |error: anyhow::Error| stop(StopKind::Failed, format!("{error:#}"));
+        let access = &self.access[&model.provider];
+        let repair = attempt.complaint.as_ref().map(|problem| {
+            format!("Your last reply could not be used: {problem}. Give only the JSON object.\n\n")
+        });
+        let task = repair.unwrap_or_default() + question.task;
+        let input_tokens = tokens_in(question.system.len() + question.shared.len() + task.len());
+        let target = Target {
+            provider: model.provider.name().into(),
+            model: model.id.clone(),
+            is_maker: matches!(access, Access::Api(api) if api.is_maker),
+            is_listed: model.source == Source::BuiltIn,
+            estimated_tokens: input_tokens,
+        };
+        // Only these two charge for a prompt again when it comes before the first answer.
+        if matches!(model.provider, Provider::Anthropic | Provider::OpenAi) {
+            question.turn.wait();
+        }
+
+        let most_output = attempt.output_tokens.min(model.max_output_tokens.unwrap_or(u32::MAX));
+        let ticket = loop {
+            if !self.transport.sleep(self.health.pause_left(model)) {
+                return Err(cancelled());
+            }
+            let ticket = self
+                .meter
+                .admit(model, input_tokens, most_output)
+                .ok_or_else(|| stop(StopKind::Budget, "the budget ran out".into()))?;
+            // Others may have learnt something while this request waited.
+            if let Some(objection) = self.health.objection(model) {
+                return Err(Miss::Stop(objection));
+            } else if self.health.pause_left(model).is_zero() {
+                break ticket;
+            }
+        };
+        let prompt = Prompt {
+            system: question.system.into(),
+            shared: question.shared.into(),
+            task,
+            is_shared_again: question.turn.is_shared(),
+            schema: question.schema.map(str::to_owned),
+            max_output_tokens: ticket.output_tokens,
+            effort: model.takes_effort.then_some(if question.schema.is_some() {
+                Effort::Medium
+            } else {
+                Effort::Low
+            }),
+        };
+        let request = self.adapter.encode(&target, &prompt).map_err(plugin_failed)?;
+        if !matches!(&request, Request::Http(request) if request.streams) {
+            question.turn.release();
+        }
+
+        let caller = Caller {
+            agent: question.agent,
+            model: model.id.as_deref(),
+            on_start: &|| question.turn.release(),
+        };
+        let bill = |usage: Usage| ticket.bill(question.agent, model, &usage);
+        let response =
+            self.transport.send(access, request, &caller).map_err(|broken| match broken {
+                Broken::Cancelled => cancelled(),
+                Broken::Unsent(failure) => Miss::Failure(failure),
+                Broken::Lost(failure) => {
+                    bill(Usage::guess(input_tokens, 0));
+                    Miss::Failure(failure)
+                }
+            })?;
+        let reply = self.adapter.decode(&target, &response).map_err(plugin_failed)?;
+        let guess = reply
+            .outcome
+            .as_ref()
+            .ok()
+            .map(|text| Usage::guess(input_tokens, tokens_in(text.len())));
+        reply.usage.or(guess).map(bill);
+        reply.outcome.inspect(|_| self.health.answered(model)).map_err(|failure| {
+            let retry_after_seconds =
+                failure.retry_after_seconds.or(transport::retry_after(&response));
+            let failure = Failure { retry_after_seconds, ..failure };
+            // While the job is still held, so that the next in line hears of it.
+            self.learn_if_down(model, &failure);
+            Miss::Failure(failure)
+        })
+    }
+
+    fn learn_if_down(&self, model: &Model, failure: &Failure) {
+        let waits_too_long =
+            failure.retry_after_seconds.is_some_and(|pause| pause > LONGEST_PAUSE_SECONDS);
+        match failure.kind {
+            FailureKind::ModelUnusable => self
+                .health
+                .model_is_down(model, Stop::of(model, &self.access[&model.provider], failure)),
+            FailureKind::Unauthorized | FailureKind::NoCredit => self
+                .health
+                .provider_is_down(model, Stop::of(model, &self.access[&model.provider], failure)),
+            _ if waits_too_long => self
+                .health
+                .provider_is_down(model, Stop::of(model, &self.access[&model.provider], failure)),
+            _ => {}
+        }
+    }
+}
