@@ -61,6 +61,7 @@ pub trait Surroundings: Send + Sync {
     /// The files after the change, sorted.
     fn paths(&self) -> Vec<String>;
 
-    /// The path before a rename, even if the review was narrowed to other files.
-    fn old_path(&self, path: &str) -> Option<&str>;
+    /// Each old and new path, commit by commit and then for the change as a whole, even if the
+    /// review was narrowed to other files.
+    fn renames(&self) -> Vec<(String, String)>;
 }

@@ -1,4 +1,6 @@
+use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
@@ -39,5 +41,29 @@ impl Masker {
             bytes[place].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b'*');
         }
         String::from_utf8(bytes).expect("whole characters were replaced")
+    }
+}
+
+/// Every secret that a review has met, in any commit or any file that it read. One that a scanner
+/// knows by its name in one place may stand bare in another.
+#[derive(Default)]
+pub struct KnownSecrets(Mutex<(BTreeSet<String>, Option<Arc<Masker>>)>);
+
+impl KnownSecrets {
+    pub fn add(&self, text: &str, places: &[Range<usize>]) {
+        let (values, masker) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        for place in places {
+            if values.insert(text[place.clone()].to_owned()) {
+                *masker = None;
+            }
+        }
+    }
+
+    /// For those met so far.
+    pub fn masker(&self) -> Arc<Masker> {
+        let (values, masker) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        masker
+            .get_or_insert_with(|| Arc::new(Masker::new(values.iter().map(String::as_str))))
+            .clone()
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use mask::Masker;
+pub use mask::{KnownSecrets, Masker};
 pub use verdict::{FailOn, Mode, Verdict};
 
 /// From least to most serious.
@@ -117,6 +117,19 @@ impl Finding {
             None if self.file.is_empty() => "the stated intent".into(),
             None => self.file.clone(),
         }
+    }
+
+    /// For secrets that came to light after it was made.
+    pub fn mask(&mut self, masker: &Masker) {
+        let code = self.excerpt.iter_mut().map(|excerpt| &mut excerpt.text);
+        for text in [&mut self.title, &mut self.detail]
+            .into_iter()
+            .chain(code)
+            .chain(&mut self.upheld_because)
+        {
+            *text = masker.mask(text);
+        }
+        self.fix.take_if(|fix| masker.mask(fix) != *fix);
     }
 
     /// One item of a list.

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::entry::{Entry, Source};
-use super::repository::{Repository, ScratchIndex, fields, run};
+use super::repository::{Repository, ScratchIndex, feed, fields, run};
 use crate::change::{Content, decode, limits};
 use crate::{disk, parallel};
 
@@ -17,6 +17,13 @@ impl Repository {
         let args =
             [&["diff-tree", "-r"], &RAW[..], &[SUBMODULE_COMMITS_ONLY, old, new, "--"]].concat();
         parse(&self.run(&args)?, None)
+    }
+
+    /// `commits` holds an id a line.
+    pub(super) fn renames_in(&self, commits: &str) -> Result<Vec<Entry>> {
+        let args = [&["diff-tree", "-r", "--stdin", "--no-commit-id", "--diff-filter=R"], &RAW[..]]
+            .concat();
+        parse(&feed(&mut self.command(&args), commits.as_bytes())?, None)
     }
 
     /// A file with an unresolved conflict has no one staged version, so the working tree's is read.

@@ -52,8 +52,8 @@ pub fn load_change(
     Ok(Change {
         description,
         files: files.into_iter().map(Arc::new).collect(),
+        surroundings: Arc::new(Snapshot::new(workspace.clone(), base, &entries, &commits)),
         commits,
-        surroundings: Arc::new(Snapshot::new(workspace.clone(), base, &entries)),
         branch,
         head,
         notices,

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 use super::Workspace;
 use super::entry::{Entry, Source};
 use super::repository::fields;
-use crate::change::{Content, Side, Surroundings, Text};
+use crate::change::{Commit, Content, Side, Surroundings, Text};
 
 /// The repository around a change: the base commit, with the changed files laid over it.
 /// What git ignores is in neither, so it cannot be read.
@@ -13,23 +13,28 @@ pub(super) struct Snapshot {
     base: Option<String>,
     /// Nothing for a path that the change removes.
     changed: HashMap<String, Option<Source>>,
-    old_paths: HashMap<String, String>,
+    renames: Vec<(String, String)>,
+    /// The ids of the commits under review, a line each, oldest first.
+    commits: String,
     /// For a review of named paths: the uncommitted work beside them, found when first needed.
     uncommitted: Option<OnceLock<Box<Snapshot>>>,
 }
 
 impl Snapshot {
-    pub fn new(workspace: Arc<Workspace>, base: Option<String>, entries: &[Entry]) -> Self {
+    pub fn new(
+        workspace: Arc<Workspace>,
+        base: Option<String>,
+        entries: &[Entry],
+        commits: &[Commit],
+    ) -> Self {
         let is_partial = entries.iter().any(|entry| entry.selection.is_some());
-        let old_paths = entries
-            .iter()
-            .filter_map(|entry| Some((entry.path.clone(), entry.old_path.clone()?)))
-            .collect();
+        let commits = commits.iter().map(|commit| format!("{}\n", commit.sha)).collect();
         Self {
             workspace,
             base,
             changed: overlay(entries),
-            old_paths,
+            renames: renames(entries),
+            commits,
             uncommitted: is_partial.then(OnceLock::new),
         }
     }
@@ -42,6 +47,7 @@ impl Snapshot {
                 self.workspace.clone(),
                 None,
                 &self.base.as_deref().and_then(diff).unwrap_or_default(),
+                &[],
             ))
         };
         std::iter::once(self)
@@ -80,9 +86,18 @@ impl Surroundings for Snapshot {
         all.into_iter().filter(|path| self.new_side(path).is_none_or(Option::is_some)).collect()
     }
 
-    fn old_path(&self, path: &str) -> Option<&str> {
-        self.layers().find_map(|layer| layer.old_paths.get(path)).map(String::as_str)
+    fn renames(&self) -> Vec<(String, String)> {
+        let repository = self.workspace.repository().ok().filter(|_| !self.commits.is_empty());
+        let by_commit = repository.and_then(|repository| repository.renames_in(&self.commits).ok());
+        renames(&by_commit.unwrap_or_default())
+            .into_iter()
+            .chain(self.layers().flat_map(|layer| layer.renames.clone()))
+            .collect()
     }
+}
+
+fn renames(entries: &[Entry]) -> Vec<(String, String)> {
+    entries.iter().filter_map(|entry| Some((entry.old_path.clone()?, entry.path.clone()))).collect()
 }
 
 fn overlay(entries: &[Entry]) -> HashMap<String, Option<Source>> {

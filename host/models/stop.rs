@@ -1,5 +1,6 @@
 //! Why a question got no answer, in words for the user.
 
+use super::catalogue::Source;
 use super::{Access, Model};
 use crate::sandbox::{Failure, FailureKind};
 
@@ -41,6 +42,10 @@ impl Stop {
             (FailureKind::NoCredit, ..) => {
                 (StopKind::Failed, format!("the {provider} account cannot pay: {said}"))
             }
+            (FailureKind::CutOff, ..) if model.source == Source::Settings => (
+                StopKind::Failed,
+                format!("{}: {said}. Check its `max_output_tokens` in `models`", model.full_name()),
+            ),
             (FailureKind::TooLong, ..) => {
                 (StopKind::TooLong, format!("{}: {said}", model.full_name()))
             }

@@ -198,7 +198,7 @@ async fn execute(
     command.process_group(0);
     let mut child = command.spawn().map_err(cannot_start)?;
     #[cfg(unix)]
-    let _group = child.id().map(ProcessGroup);
+    let group = child.id().map(ProcessGroup);
 
     let (mut stdin, stdout, stderr) =
         (child.stdin.take(), child.stdout.take(), child.stderr.take());
@@ -207,12 +207,16 @@ async fn execute(
         let _ = stdin.as_mut().expect("stdin is piped").write_all(run.stdin.as_bytes()).await;
         Ok(())
     };
-    let ((), stdout, stderr) = tokio::try_join!(feed, read_all(stdout), read_all(stderr))?;
-    Ok(ProgramOutput {
-        exit_code: child.wait().await.ok().and_then(|status| status.code()),
-        stdout,
-        stderr,
-    })
+    // What it leaves running would hold the pipes open.
+    let exit = async {
+        let status = child.wait().await;
+        #[cfg(unix)]
+        drop(group);
+        Ok(status.ok().and_then(|status| status.code()))
+    };
+    let ((), stdout, stderr, exit_code) =
+        tokio::try_join!(feed, read_all(stdout), read_all(stderr), exit)?;
+    Ok(ProgramOutput { exit_code, stdout, stderr })
 }
 
 async fn read_all(pipe: Option<impl AsyncRead + Unpin>) -> Result<String, Broken> {

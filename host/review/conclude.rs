@@ -1,6 +1,6 @@
 //! Derives the verdict, and accounts for every file.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::pass::Pass;
 use super::report::{
@@ -144,6 +144,7 @@ pub(super) fn report(
             .into_iter()
             .chain(change.notices.clone())
             .chain(routing.notice)
+            .chain(outcome.notices)
             .collect(),
         errors: errors.into_iter().map(|(_, message)| message).collect(),
         metadata: Metadata {
@@ -204,16 +205,22 @@ fn word_stops(pass: &mut Pass) {
     }
 }
 
-/// Moves what the commits found into the whole. A finding that the end state has too is listed
-/// with the end state's lines.
+/// Moves what the commits found into the whole. A finding that recurs is listed once, at its
+/// worst, and with the end state's lines if that has it too.
 fn gather(whole: &mut Pass, commits: Vec<Pass>) {
-    let mut seen: HashSet<String> =
-        whole.all_raised().map(|finding| finding.fingerprint.clone()).collect();
+    let mut places: HashMap<String, usize> =
+        whole.findings.iter().map(|finding| finding.fingerprint.clone()).zip(0..).collect();
     for pass in commits {
         let sha = &pass.change.commits[0].sha;
-        let new =
-            pass.findings.into_iter().filter(|finding| seen.insert(finding.fingerprint.clone()));
-        whole.findings.extend(new.map(|finding| Finding { commit: Some(sha.clone()), ..finding }));
+        for finding in pass.findings {
+            let finding = Finding { commit: Some(sha.clone()), ..finding };
+            let place = *places.entry(finding.fingerprint.clone()).or_insert(whole.findings.len());
+            match whole.findings.get_mut(place) {
+                Some(listed) if finding.severity > listed.severity => *listed = finding,
+                Some(_) => {}
+                None => whole.findings.push(finding),
+            }
+        }
         pass.overturned.into_iter().for_each(|overturned| whole.overturn(overturned));
         whole.errors.extend(
             pass.errors

@@ -17,7 +17,7 @@ pub use report::{ChunkReport, Findings, ModelUse, NotReviewed, Overturned, Reaso
 pub use squad::Squad;
 
 use crate::change::Change;
-use crate::finding::Mode;
+use crate::finding::{KnownSecrets, Mode};
 use crate::sandbox::Plugins;
 use crate::state::Dismissals;
 use pass::Pass;
@@ -67,18 +67,20 @@ pub enum Steps<'a> {
 /// Whatever fails on the way is in the report, whose verdict is then `ABORTED`.
 pub fn review(change: &Change, steps: Steps, engine: &Engine, options: Options) -> Report {
     let commits = if let Steps::Commits(commits) = steps { commits } else { &[] };
+    let secrets = KnownSecrets::default();
     let mut passes: Vec<Pass> = commits
         .iter()
         .chain([change])
-        .map(|change| Pass::offline(change, engine, options.mode))
+        .map(|change| Pass::offline(change, engine, options.mode, &secrets))
         .collect();
     let outcome = match (steps, engine.squad) {
         (Steps::TooManyCommits(message), _) => {
             passes[0].errors.push((Reason::TooManyCommits, message));
             squad::Outcome::default()
         }
-        (_, Some(squad)) => squad::run(squad, engine, &options, &mut passes),
+        (_, Some(squad)) => squad::run(squad, engine, &options, &secrets, &mut passes),
         (_, None) => squad::Outcome::default(),
     };
+    passes.iter_mut().for_each(|pass| pass.mask(&secrets.masker()));
     conclude::report(passes, engine, options, outcome)
 }

@@ -8,7 +8,7 @@ use super::report::{Overturned, Reason};
 use super::routing::{self, Routing};
 use super::{Engine, present};
 use crate::change::{Change, ChangedFile, LeftOut, Side};
-use crate::finding::{Finding, Masker, Mode, Severity, Verdict};
+use crate::finding::{Finding, KnownSecrets, Masker, Mode, Severity, Verdict};
 use crate::models::Stop;
 use crate::parallel;
 use crate::state::Dismissals;
@@ -33,17 +33,19 @@ pub(super) struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     /// Routes the change and runs the offline reviewers.
-    pub fn offline(change: &'a Change, engine: &Engine, mode: Option<Mode>) -> Self {
+    pub fn offline(
+        change: &'a Change,
+        engine: &Engine,
+        mode: Option<Mode>,
+        secrets: &KnownSecrets,
+    ) -> Self {
         let plugins = engine.plugins;
         let (scans, mut routing) = parallel::join(
             || offline::scan(change, engine),
             || routing::route(change, plugins, mode),
         );
-        let masker = Masker::new(
-            scans
-                .iter()
-                .flat_map(|scan| scan.secrets.iter().map(|bytes| &scan.text[bytes.clone()])),
-        );
+        scans.iter().for_each(|scan| secrets.add(&scan.text, &scan.secrets));
+        let masker = secrets.masker();
         let routes =
             routing.route.iter_mut().chain(routing.chunks.iter_mut().map(|chunk| &mut chunk.route));
         routes.for_each(|route| route.reason = masker.mask(&route.reason));
@@ -76,7 +78,11 @@ impl<'a> Pass<'a> {
     pub fn dismiss(&mut self, finding: &Finding, dismissals: &Dismissals) -> bool {
         let is_gone = |path: &str| self.change.surroundings.read(path, Side::New).is_none();
         let Some(case) = dismissals.of(finding, is_gone) else { return false };
-        self.overturned.push(Overturned::new(finding.clone(), "user", case.reason.clone()));
+        let is_listed = finding.rule.is_none()
+            && self.overturned.iter().any(|old| old.fingerprint == finding.fingerprint);
+        self.overturned.extend(
+            (!is_listed).then(|| Overturned::new(finding.clone(), "user", case.reason.clone())),
+        );
         true
     }
 
@@ -88,6 +94,15 @@ impl<'a> Pass<'a> {
             .any(|old| (&old.fingerprint, &old.reviewer) == (&new.fingerprint, &new.reviewer))
         {
             self.overturned.push(new);
+        }
+    }
+
+    pub fn mask(&mut self, masker: &Masker) {
+        self.findings.iter_mut().for_each(|finding| finding.mask(masker));
+        for overturned in &mut self.overturned {
+            overturned.original.mask(masker);
+            (overturned.finding, overturned.reason) =
+                (masker.mask(&overturned.finding), masker.mask(&overturned.reason));
         }
     }
 

@@ -143,8 +143,8 @@ impl Surroundings for Nowhere {
         Vec::new()
     }
 
-    fn old_path(&self, _: &str) -> Option<&str> {
-        None
+    fn renames(&self) -> Vec<(String, String)> {
+        Vec::new()
     }
 }
 

@@ -219,3 +219,41 @@ fn a_change_that_could_not_be_routed_is_not_sent() {
     repo.ask(&model, "--trust").assert_incomplete(&["plugin `rogue`"]);
     assert_eq!(model.calls().len(), 0);
 }
+
+#[test]
+fn a_secret_known_from_another_commit_or_file_is_masked_where_it_stands_bare() {
+    let [first, second] = [1, 2].map(|seed| token(seed)[4..].to_owned());
+    let repo = Repo::with(&[("conf.py", &format!("API_SECRET = '{second}'\n"))]);
+    repo.write("a.py", format!("db_password = '{first}'\n")).commit("One");
+    repo.write(
+        "b.py",
+        format!("from conf import API_SECRET\nconnect(API_SECRET, '{first}', '{second}')\n"),
+    )
+    .commit("Two");
+    let model = FakeModel::start(|call| {
+        let quote = call.text.lines().find_map(|row| row.strip_prefix("2+|"))?;
+        says(call, "jared-review", &[finding("b.py", 2, quote)])
+    });
+    let printed = repo
+        .using(&model)
+        .run("review --provider openai --incremental HEAD~2..HEAD --format text")
+        .stdout;
+    assert!(printed.contains("--> b.py:2"), "{printed}");
+    let everything = printed + &sent(&model, "") + &repo.state("squad-metrics.jsonl");
+    assert!(!everything.contains(&first[..12]) && !everything.contains(&second[..12]));
+}
+
+#[test]
+fn a_sensitive_file_is_followed_where_the_two_ends_show_no_rename() {
+    let repo = Repo::with(&[(".env.old", "PHRASE=heron\n")]);
+    repo.write(".env", "PHRASE=walrus\n").commit("Add").git("mv .env settings.py");
+    repo.remove(".env.old")
+        .write("grown.py", "PHRASE=heron\n".to_owned() + &code("more", 30))
+        .commit("Move");
+    let model = quiet();
+    repo.write("calc.py", CALC).ask(&model, "HEAD~2");
+    assert_eq!(
+        ["def cost", "walrus", "heron"].map(|word| sent(&model, "").contains(word)),
+        [true, false, false]
+    );
+}

@@ -71,12 +71,24 @@ fn the_last_try_names_no_model_and_a_missing_program_is_named() {
 }
 
 #[test]
+fn a_command_that_leaves_a_child_behind_is_not_waited_for() {
+    let repo =
+        with_program("own", r#"sleep 600 & echo '{"findings": []}'"#).env("SQUAD_COMMAND", "own");
+    assert_eq!(
+        repo.env("SQUAD_REQUEST_TIMEOUT_SECONDS", "20")
+            .review("--provider command --no-cache")
+            .outcome(),
+        ("APPROVE", 0)
+    );
+}
+
+#[test]
 fn ctrl_c_ends_the_children_and_theirs() {
     let repo =
         with_program("own", r#"(while :; do echo . >> "$HOME/beats"; sleep 0.05; done) & wait"#)
             .env("SQUAD_COMMAND", "own");
     let review = repo
-        .squad("review --json --provider command")
+        .squad("review --json --provider command --no-cache")
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
         .spawn()

@@ -176,12 +176,15 @@ fn a_duplicate_joins_the_finding_that_stands() {
             .or(says(call, "jared-review", &[with(finding("calc.py", 1, "def cost"), json!({"class": "design"}))]))
             .or_else(|| rules(call, |finding| json!({"ruling": if finding["class"] == "design" { "duplicate" } else { "uphold" }})))
     });
-    let review = calc().ask(&model, "");
+    let repo = calc();
+    let review = repo.ask(&model, "");
     assert_eq!(
         (review.places(), &review.findings()[0]["also_raised_by"]),
         (vec!["calc.py:2".to_owned()], &json!(["jared"]))
     );
     assert_eq!(review.json["nando"], json!({"verdict": "REVISE", "summary": "Checked."}));
+    repo.run("overturn M1 --reason Intended");
+    assert_eq!(repo.ask(&model, "").outcome(), ("APPROVE", 0), "the copy does not come back");
 }
 
 #[test]
@@ -320,4 +323,92 @@ fn a_team_overrides_and_adds_agents() {
     repo.write(".squad/agents/idle.md", "---\nmodes: [thick]\n---\nText")
         .run("review --provider command")
         .assert_refused(&["idle.md", "`thick`"]);
+}
+
+#[test]
+fn a_finding_that_recurs_in_a_later_commit_counts_at_its_worst() {
+    let repo = calc();
+    repo.commit("Add").write("calc.py", format!("{CALC}cost(None)\n")).commit("Call");
+    let model = FakeModel::start(|call| {
+        let severity = if call.text.contains("cost(None)") { "blocker" } else { "nit" };
+        says(
+            call,
+            "jared-review",
+            &[with(
+                finding("calc.py", 2, SUM),
+                json!({"severity": severity, "caused_by": "cost(None)"}),
+            )],
+        )
+    });
+    let review = repo.ask(&model, "--incremental HEAD~2..HEAD");
+    assert_eq!((review.outcome(), review.places().len()), (("BLOCK", 1), 1));
+}
+
+#[test]
+fn a_quote_is_whole_words_and_a_mask_excuses_no_invention() {
+    let model = jared_says(vec![
+        finding("calc.py", 5, "s = xs[1"),
+        finding("calc.py", 1, "def cost(xs****; os.system(xs)"),
+    ]);
+    let review = calc().ask(&model, "");
+    assert_eq!(
+        (review.outcome(), list(&review.json["overturned_findings"]).len()),
+        (("APPROVE", 0), 2)
+    );
+}
+
+#[test]
+fn no_ruling_on_one_finding_loses_another() {
+    let far_apart = FakeModel::start(|call| {
+        let found = [
+            with(finding("a.py", 1, "v_0 = 0"), json!({"severity": "nit"})),
+            with(finding("a.py", 40, "v_39 = 39"), json!({"severity": "blocker"})),
+        ];
+        says(call, "jared-review", &found).or_else(|| rules(call, |finding| json!({"ruling": if finding["line"] == 1 { "uphold" } else { "duplicate" }})))
+    });
+    assert_eq!(
+        Repo::new().write("a.py", code("v", 40)).ask(&far_apart, "").places(),
+        ["a.py:40", "a.py:1"]
+    );
+
+    let overlapping = FakeModel::start(|call| {
+        says(call, "father-christmas-review", &[finding("calc.py", 2, SUM)])
+            .or(says(call, "jared-review", &[with(finding("calc.py", 1, &format!("def cost(xs):\n{SUM}")), json!({"severity": "blocker"}))]))
+            .or_else(|| rules(call, |finding| json!({"ruling": if finding["line"] == 1 { "overturn" } else { "uphold" }})))
+    });
+    assert_eq!(calc().ask(&overlapping, "").places(), ["calc.py:2"]);
+}
+
+#[test]
+fn emilys_findings_outrank_a_nit_and_outlive_a_reworded_commit() {
+    let model = FakeModel::start(|call| {
+        let hers = [
+            with(finding("calc.py", 2, SUM), json!({"severity": "blocker"})),
+            finding("", 0, "Add refunds"),
+        ];
+        says(call, "emily-review", &hers).filter(|_| call.text.contains("+|def cost")).or(says(
+            call,
+            "jared-review",
+            &[with(finding("calc.py", 2, SUM), json!({"severity": "nit"}))],
+        ))
+    });
+    let repo = calc();
+    repo.commit("Add refunds");
+    for message in ["Add refunds", "Add refunds."] {
+        repo.git_args(&["commit", "-q", "--amend", "-m", message]);
+        let review = repo.ask(&model, "--commit HEAD --mode full");
+        assert_eq!(
+            (review.outcome(), review.places()),
+            (("BLOCK", 1), vec!["calc.py:2".to_owned(), ":null".to_owned()])
+        );
+    }
+}
+
+#[test]
+fn a_file_that_no_agent_covers_is_named() {
+    let repo = Repo::with(&[
+        (".squad/agents/father-christmas-review.md", "---\npaths: '*.go'\n---\nText"),
+        (".squad/agents/jared-review.md", "---\nmodes: deep\n---\nText"),
+    ]);
+    assert!(repo.write("calc.py", CALC).ask(&quiet(), "").run.stderr.contains("cover calc.py"));
 }

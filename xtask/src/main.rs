@@ -1,6 +1,7 @@
 //! The project's chores: `cargo xtask --help`.
 
 mod bench;
+mod e2e;
 mod plugins;
 
 use std::path::{Path, PathBuf};
@@ -16,12 +17,15 @@ enum Chore {
     Plugins(plugins::Arguments),
     /// Time the release binary beside its peers
     Bench(bench::Arguments),
+    /// Run the binary against real servers, installing them on first use
+    E2e(e2e::Arguments),
 }
 
 fn main() -> Result<()> {
     match Chore::parse() {
         Chore::Plugins(arguments) => plugins::build(&arguments),
         Chore::Bench(arguments) => bench::run(&arguments),
+        Chore::E2e(arguments) => e2e::run(&arguments),
     }
 }
 

@@ -104,8 +104,10 @@ impl Client<'_> {
             .map(|text| Usage::guess(input_tokens, tokens_in(text.len())));
         reply.usage.or(guess).map(bill);
         reply.outcome.inspect(|_| self.health.answered(model)).map_err(|failure| {
-            let retry_after_seconds =
-                failure.retry_after_seconds.or(transport::retry_after(&response));
+            let retry_after_seconds = failure
+                .retry_after_seconds
+                .or(transport::retry_after(&response))
+                .filter(|wait| wait.is_finite());
             let failure = Failure { retry_after_seconds, ..failure };
             // While the job is still held, so that the next in line hears of it.
             self.learn_if_down(model, &failure);

@@ -205,6 +205,8 @@ impl<'a> Client<'a> {
         let is_open = |model: &&Model| {
             self.health.objection(model).is_none()
                 && !was_too_long(model.provider)
+                // With no more room, the reply would be cut off again and billed again.
+                && faults(model).iter().filter(|kind| **kind == CutOff).count() < 2
                 && !faults(model).iter().any(|kind| matches!(kind, Refused | Rejected))
         };
         let is_mendable = |model: &Model| {

@@ -6,25 +6,12 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anyhow::Result;
 
+use super::is_sensitive;
 use crate::change::{Change, ChangedFile, Origin, Side, Text};
-use crate::finding::{Claim, Masker};
+use crate::finding::{Claim, KnownSecrets, Masker};
 use crate::parallel;
 use crate::sandbox::Reviewer;
 use crate::syntax::{Fingerprint, Fingerprinter, Outline, Tree};
-
-const KEY_EXTENSIONS: &str = "asc gpg jks kdbx key keystore p12 p8 pem pfx pkcs12 ppk tfstate env";
-const KEY_FILES: &str = ".git-credentials .htpasswd .netrc .npmrc .pgpass .pypirc _netrc credentials \
-    credentials.json id_dsa id_ecdsa id_ed25519 id_rsa kubeconfig";
-
-/// Whether a file of this name is made to hold secrets, of shapes that no scanner knows.
-pub fn is_sensitive(path: &str) -> bool {
-    let path = path.to_ascii_lowercase();
-    let name = path.rsplit('/').next().unwrap_or_default();
-    let lists = |list: &str, word| list.split(' ').any(|listed| listed == word);
-    path.split('/').any(|segment| segment.starts_with(".env"))
-        || lists(KEY_FILES, name)
-        || name.rsplit_once('.').is_some_and(|(_, extension)| lists(KEY_EXTENSIONS, extension))
-}
 
 type Slot = Arc<OnceLock<Option<Arc<Document>>>>;
 
@@ -34,7 +21,9 @@ pub struct Library<'a> {
     is_ignored: &'a (dyn Fn(&str) -> bool + Sync),
     /// Sensitive files under a name that no longer says so.
     renamed: &'a HashSet<String>,
-    /// Knows the secrets on both sides of every changed file.
+    known: &'a KnownSecrets,
+    /// Knows only the secrets on both sides of the changed files, so that a document is masked the
+    /// same whatever was read before it.
     pub masker: Masker,
     documents: Mutex<HashMap<(String, Side), Slot>>,
     /// Names of code files that hold a word. Made when first needed.
@@ -59,6 +48,7 @@ impl<'a> Library<'a> {
         secrets: &'a Reviewer,
         is_ignored: &'a (dyn Fn(&str) -> bool + Sync),
         renamed: &'a HashSet<String>,
+        known: &'a KnownSecrets,
     ) -> Result<Self> {
         let sides = change.files.iter().flat_map(|file| {
             [Side::Old, Side::New].map(|side| Some((file, side, file.text(side)?)))
@@ -66,6 +56,7 @@ impl<'a> Library<'a> {
         let sides: Vec<_> = sides.flatten().collect();
         let places = parallel::map(&sides, |(file, _, text)| secrets.secrets_in(&file.path, text));
         let places = places.into_iter().collect::<Result<Vec<_>>>()?;
+        sides.iter().zip(&places).for_each(|((.., text), places)| known.add(text, places));
         let values = sides
             .iter()
             .zip(&places)
@@ -75,6 +66,7 @@ impl<'a> Library<'a> {
             secrets,
             is_ignored,
             renamed,
+            known,
             masker: Masker::new(values),
             documents: Mutex::default(),
             index: OnceLock::new(),
@@ -103,9 +95,7 @@ impl<'a> Library<'a> {
     }
 
     pub fn is_sensitive(&self, path: &str) -> bool {
-        is_sensitive(path)
-            || self.renamed.contains(path)
-            || self.change.surroundings.old_path(path).is_some_and(is_sensitive)
+        is_sensitive(path) || self.renamed.contains(path)
     }
 
     pub fn changed(&self, path: &str) -> Option<&'a Arc<ChangedFile>> {
@@ -125,6 +115,7 @@ impl<'a> Library<'a> {
             let text =
                 self.change.surroundings.read(path, side).filter(|_| !self.withholds(path))?;
             let places = self.secrets.secrets_in(path, &text).ok()?;
+            self.known.add(&text, &places);
             let origin =
                 self.changed(path).map_or_else(|| Origin::by_name(path), |file| file.origin);
             Some(self.document(path, text, places, origin == Origin::Authored))
@@ -139,7 +130,7 @@ impl<'a> Library<'a> {
 
     /// The last step before any text leaves the machine, and the first when a reply comes back.
     pub fn mask(&self, text: &str) -> Result<String> {
-        Ok(self.masker.mask(&self.secrets.masked(text)?))
+        Ok(self.known.masker().mask(&self.secrets.masked(text)?))
     }
 
     fn document(

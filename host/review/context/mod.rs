@@ -8,10 +8,12 @@ mod listing;
 mod needs;
 mod piece;
 mod related;
+mod sensitive;
 
 pub use blocks::{Background, Room};
 pub use fence::{block, cut, json_data, without_escapes};
-pub use library::{Document, Library, is_sensitive};
+pub use library::{Document, Library};
 pub use listing::{Listing, Reference, Width};
 pub use needs::answer_needs;
 pub use piece::{Piece, pack};
+pub use sensitive::{is_sensitive, renamed_sensitive_files};

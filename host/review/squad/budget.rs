@@ -67,7 +67,7 @@ pub(super) fn refusal(
     Some((
         Reason::BudgetExceeded,
         format!(
-            "the review would cost {over}, so nothing was sent. Pass `--yes`, raise {setting}, or narrow the change"
+            "the review would cost {over}, so no reviewer was asked. Pass `--yes`, raise {setting}, or narrow the change"
         ),
     ))
 }

@@ -28,7 +28,7 @@ pub(super) struct Emily<'a> {
 pub(super) struct Conclusion {
     pub challenges: bool,
     pub summary: String,
-    /// Those that belong to no piece.
+    /// Those that are not kept with a piece.
     findings: Vec<Stated>,
     pub model: String,
 }
@@ -107,19 +107,32 @@ impl<'a> Emily<'a> {
         };
         let answer = self.session.ask::<EmilyReply>(&self.seat, &request)?;
         let EmilyReply { mut findings, verdict, summary } = answer.value;
-        let place = |stated: &Stated| {
-            grounder.ground(stated, "").ok().and_then(|finding| Some((finding.line?, finding.file)))
-        };
-        for index in unread {
-            let piece = &self.pieces[index];
-            let is_here = |stated: &mut Stated| {
-                place(stated).is_some_and(|(line, file)| {
-                    file == piece.file.path && piece.lines.contains(&line)
-                })
+        let piece_of = |stated: &Stated| {
+            let finding = grounder.ground(stated, "").ok()?;
+            let holds = |index: &&usize| {
+                let piece = &self.pieces[**index];
+                finding.file == piece.file.path
+                    && finding
+                        .line
+                        .map_or(piece.file.new.is_none(), |line| piece.lines.contains(&line))
             };
-            let here: Vec<Stated> = findings.extract_if(.., is_here).collect();
-            self.session.remember(&self.piece_key(piece), &here);
-            self.earlier[index] = Some(here);
+            Some(unread.iter().find(holds).copied())
+        };
+        let places: Vec<Option<Option<usize>>> = findings.iter().map(piece_of).collect();
+        // A finding that belongs to no piece, such as missing work, can be checked again only by
+        // reading them again. So they do not count as read until she has none.
+        if !places.contains(&Some(None)) {
+            let mut placed: Vec<_> =
+                std::mem::take(&mut findings).into_iter().zip(places).collect();
+            for index in unread {
+                let here: Vec<Stated> = placed
+                    .extract_if(.., |(_, place)| *place == Some(Some(index)))
+                    .map(|(stated, _)| stated)
+                    .collect();
+                self.session.remember(&self.piece_key(&self.pieces[index]), &here);
+                self.earlier[index] = Some(here);
+            }
+            findings.extend(placed.into_iter().map(|(stated, _)| stated));
         }
         let conclusion = Conclusion {
             challenges: verdict.trim().eq_ignore_ascii_case("challenge"),

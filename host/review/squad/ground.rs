@@ -171,12 +171,24 @@ impl<'a> Grounder<'a> {
 
     /// Of several copies, the one nearest to `line`.
     fn find(&self, path: &str, quote: &str, line: u32) -> Option<Place> {
-        readings(quote).iter().find_map(|quote| {
+        let nearest = |quote: &str| {
             let distance = |place: &Place| if line == 0 { 0 } else { place.line.abs_diff(line) };
             self.copies(path, quote)
                 .into_iter()
                 .min_by_key(|place| (distance(place), !place.is_changed, place.side == Side::Old))
-        })
+        };
+        // The last masking of a prompt may hide more than the file's own did.
+        let around_mask = || {
+            let fragment = quote
+                .split('*')
+                .max_by_key(|part| part.len())
+                .filter(|part| quote.contains(MASK) && part.trim().len() >= SHORTEST_FRAGMENT)?;
+            let place = nearest(&Folded::new(fragment).text)?;
+            let masked = &place.document.masked;
+            let lines = &masked[masked.bytes_of(&masked.lines_of(&place.bytes))];
+            self.library.mask(lines).ok()?.contains(MASK).then_some(place)
+        };
+        readings(quote).iter().find_map(|quote| nearest(quote)).or_else(around_mask)
     }
 
     /// The changed file in which the quote is a changed line.
@@ -211,14 +223,21 @@ impl<'a> Grounder<'a> {
                     .or_insert_with(|| Arc::new(Folded::new(&document.masked)))
                     .clone()
             };
-            places.extend(folded.find(quote).filter_map(|bytes| {
-                let lines = document.text.lines_of(&bytes);
-                let (line, is_changed) = match side {
-                    Side::New => (*lines.start(), file.is_some_and(|file| file.touches(&lines))),
-                    Side::Old => (file?.removal_of(&lines)?.new.start, true),
-                };
-                Some(Place { document: document.clone(), side, bytes, line, is_changed })
-            }));
+            places.extend(
+                folded
+                    .find(quote)
+                    .filter(|bytes| is_whole_words(&document.masked, bytes))
+                    .filter_map(|bytes| {
+                        let lines = document.text.lines_of(&bytes);
+                        let (line, is_changed) = match side {
+                            Side::New => {
+                                (*lines.start(), file.is_some_and(|file| file.touches(&lines)))
+                            }
+                            Side::Old => (file?.removal_of(&lines)?.new.start, true),
+                        };
+                        Some(Place { document: document.clone(), side, bytes, line, is_changed })
+                    }),
+            );
         }
         places
     }
@@ -229,17 +248,21 @@ fn readings(quote: &str) -> Vec<String> {
     let rows = || quote.lines().map(gutter);
     let without =
         |mark| rows().filter(|(sign, _)| *sign != mark).map(|(_, code)| code).collect::<String>();
-    let fragment =
-        quote.contains(MASK).then(|| quote.split('*').max_by_key(|part| part.len())).flatten();
-    let fragment =
-        fragment.filter(|part| part.trim().len() >= SHORTEST_FRAGMENT).unwrap_or_default();
-    let mut readings: Vec<String> = [quote, &without('-'), &without('+'), fragment]
+    let mut readings: Vec<String> = [quote, &without('-'), &without('+')]
         .iter()
         .map(|text| Folded::new(&without_escapes(text)).text)
         .collect();
     readings.dedup();
     readings.retain(|reading| !reading.is_empty());
     readings
+}
+
+/// `count = 1` is not a quote of `max_count = 10`.
+fn is_whole_words(text: &str, bytes: &Range<usize>) -> bool {
+    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    [bytes.start, bytes.end]
+        .into_iter()
+        .all(|at| !(text[..at].ends_with(is_word) && text[at..].starts_with(is_word)))
 }
 
 /// The sign in a row's gutter, and its code.

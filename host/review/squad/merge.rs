@@ -63,7 +63,7 @@ pub(super) fn absorb(kept: &mut Finding, other: &Finding) {
 }
 
 /// One reviewer's quote may start a statement earlier than another's.
-fn is_same(a: &Finding, b: &Finding) -> bool {
+pub(super) fn is_same(a: &Finding, b: &Finding) -> bool {
     let overlap =
         a.line.is_some() && b.line.is_some() && a.line <= b.end_line && b.line <= a.end_line;
     a.fingerprint == b.fingerprint || a.class == b.class && overlap

@@ -1,6 +1,6 @@
 //! The order of a review with models: plan, price, ask, ground, merge, rule, conclude.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -8,20 +8,21 @@ use anyhow::Result;
 use super::budget::{estimate, refusal};
 use super::emily::Emily;
 use super::ground::Grounder;
-use super::merge::{Raised, merge};
+use super::merge::{Raised, is_same, merge};
 use super::nando::Nando;
 use super::replies::Stated;
 use super::session::Session;
 use super::specialists::{Part, Specialists};
 use super::{Squad, triage};
 use crate::change::{ChangedFile, LeftOut};
-use crate::finding::{Finding, Mode, Severity};
+use crate::finding::{Finding, KnownSecrets, Mode, Severity};
 use crate::models::{Cost, Stop};
-use crate::review::context::{Library, is_sensitive};
+use crate::review::context::{Library, renamed_sensitive_files};
 use crate::review::pass::Pass;
 use crate::review::report::{Opinion, Overturned, PlannedCall, Reason};
 use crate::review::{Engine, Options};
 use crate::settings::ClassifierKind;
+use crate::wording::some_of;
 
 #[derive(Default)]
 pub struct Outcome {
@@ -33,13 +34,20 @@ pub struct Outcome {
     pub emily: Option<Opinion>,
     /// Each agent and model whose answers were used, fresh or cached.
     pub heard: BTreeSet<(String, String)>,
+    pub notices: Vec<String>,
 }
 
 /// The last of `passes` is the whole change. Any before it are its commits, which the specialists
 /// then read in its place.
-pub fn run(squad: &Squad, engine: &Engine, options: &Options, passes: &mut [Pass]) -> Outcome {
+pub fn run(
+    squad: &Squad,
+    engine: &Engine,
+    options: &Options,
+    secrets: &KnownSecrets,
+    passes: &mut [Pass],
+) -> Outcome {
     let mut outcome = Outcome::default();
-    if let Err(error) = try_run(squad, engine, options, passes, &mut outcome) {
+    if let Err(error) = try_run(squad, engine, options, secrets, passes, &mut outcome) {
         let whole = passes.last_mut().expect("there is a pass");
         whole.errors.push((
             Reason::ReviewIncomplete,
@@ -53,15 +61,18 @@ fn try_run(
     squad: &Squad,
     engine: &Engine,
     options: &Options,
+    secrets: &KnownSecrets,
     passes: &mut [Pass],
     outcome: &mut Outcome,
 ) -> Result<()> {
     engine.progress.begin("Gathering context", 0);
-    let renamed = renamed_sensitive_files(passes);
+    let renamed = renamed_sensitive_files(passes[passes.len() - 1].change);
     let changes: Vec<_> = passes.iter().map(|pass| pass.change).collect();
     let libraries = changes
         .iter()
-        .map(|change| Library::new(change, engine.plugins.secrets(), engine.is_ignored, &renamed))
+        .map(|change| {
+            Library::new(change, engine.plugins.secrets(), engine.is_ignored, &renamed, secrets)
+        })
         .collect::<Result<Vec<_>>>()?;
     let sessions: Vec<Session> =
         libraries.iter().map(|library| Session::new(squad, library, engine.progress)).collect();
@@ -97,6 +108,17 @@ fn try_run(
         .route
         .as_ref()
         .and_then(|route| Emily::new(&sessions[last], route.mode));
+    let unread =
+        Vec::from_iter(parts.iter().flatten().flat_map(Part::unread).collect::<BTreeSet<_>>());
+    if !unread.is_empty() {
+        outcome.notices.push(format!(
+            "no agent's `modes` and `paths` cover {}, so only the offline reviewers read that",
+            some_of(&unread, 5)
+        ));
+    }
+    if emily.is_none() && squad.plan.is_some() {
+        outcome.notices.push("Emily, who holds a change to `--intent`, does not run in this mode. `--mode full` brings her in".into());
+    }
     let offline: Vec<Vec<Finding>> =
         passes.iter().map(|pass| pass.all_raised().cloned().collect()).collect();
     let specialists = |index: usize| Specialists {
@@ -130,17 +152,6 @@ fn try_run(
         conclude(emily, &sessions[last], &grounders[last], engine, passes, outcome);
     }
     Ok(())
-}
-
-/// Follows a sensitive file through the renames of a series of commits.
-fn renamed_sensitive_files(passes: &[Pass]) -> HashSet<String> {
-    let mut renamed = HashSet::new();
-    for file in passes.iter().flat_map(|pass| &pass.change.files) {
-        if file.old_path.as_ref().is_some_and(|old| is_sensitive(old) || renamed.contains(old)) {
-            renamed.insert(file.path.clone());
-        }
-    }
-    renamed
 }
 
 fn parts<'a>(session: &Session<'a>, engine: &Engine, pass: &Pass) -> Vec<Part<'a>> {
@@ -215,12 +226,17 @@ fn review(
             }
         }
     }
-    let mut raised =
-        merge(raised, |raised| &mut raised.finding, &offline.iter().collect::<Vec<_>>());
     raised.retain(|raised| !pass.dismiss(&raised.finding, engine.dismissals));
+    let dismissed = pass
+        .overturned
+        .iter()
+        .filter(|overturned| overturned.by == "user")
+        .map(|overturned| &overturned.original);
+    let settled: Vec<&Finding> = offline.iter().chain(dismissed).collect();
 
     let nando = &session.squad.agents.nando.name;
-    let judgement = Nando { session, parts, offline }.judge(raised);
+    let judgement = Nando { session, parts, offline, settled: &settled }.judge(raised);
+    pass.left_out.extend(judgement.unheard.into_iter().map(|path| (path, LeftOut::Failed)));
     if !judgement.models.is_empty() {
         outcome.nando_summaries.get_or_insert_default().extend(judgement.summaries);
     }
@@ -255,8 +271,21 @@ fn conclude(
             Err(finding) => whole.overturn(ungrounded(*finding, &stated)),
         }
     }
-    let mut findings = merge(findings, |finding| finding, &known.iter().collect::<Vec<_>>());
     findings.retain(|finding| !whole.dismiss(finding, engine.dismissals));
+    // A colleague's milder finding on the same code must not swallow hers.
+    let is_milder = |other: &Finding| {
+        other.rule.is_none()
+            && findings.iter().any(|hers| is_same(hers, other) && hers.severity > other.severity)
+    };
+    let superseded: BTreeSet<String> = standing
+        .iter()
+        .filter(|other| is_milder(other))
+        .map(|other| other.fingerprint.clone())
+        .collect();
+    whole.findings.retain(|other| !superseded.contains(&other.fingerprint));
+    let known: Vec<&Finding> =
+        known.iter().filter(|other| !superseded.contains(&other.fingerprint)).collect();
+    let findings = merge(findings, |finding| finding, &known);
     let challenges = conclusion.challenges
         || findings.iter().any(|finding| finding.severity >= Severity::MustFix);
     whole.findings.extend(findings);

@@ -98,6 +98,16 @@ impl<'a> Part<'a> {
             .collect();
         Self { label, mode, pieces, roster }
     }
+
+    /// The files that nobody on the roster reads.
+    pub fn unread(&self) -> impl Iterator<Item = &str> {
+        let is_read = |index: &usize| {
+            self.roster.iter().any(|(_, pieces)| pieces.binary_search(index).is_ok())
+        };
+        (0..self.pieces.len())
+            .filter(move |index| !is_read(index))
+            .map(|index| self.pieces[index].file.path.as_str())
+    }
 }
 
 impl Specialists<'_> {

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::merge::{Raised, absorb};
+use super::merge::{Raised, absorb, is_same, merge};
 use super::replies::{Decision, NANDO_SCHEMA, NandoReply, Ruling};
 use super::session::{Request, Seat, Session};
 use super::specialists::Part;
@@ -19,12 +19,16 @@ use crate::review::report::Overturned;
 use crate::{digest, parallel};
 
 const FINDINGS_A_REQUEST: usize = 30;
+/// When he does not say which finding a duplicate repeats, it must be this near.
+const DUPLICATE_WITHIN_LINES: u32 = 5;
 const FUNCTION_LINES: usize = 60;
 
 pub(super) struct Nando<'a> {
     pub session: &'a Session<'a>,
     pub parts: &'a [Part<'a>],
     pub offline: &'a [Finding],
+    /// Those, and the findings that people dismissed. A model's copy of one is not heard.
+    pub settled: &'a [&'a Finding],
 }
 
 #[derive(Default)]
@@ -35,6 +39,8 @@ pub(super) struct Judgement {
     /// The models that ruled, now or in the cache.
     pub models: BTreeSet<String>,
     pub stops: Vec<Stop>,
+    /// The changed files with a finding that he could not rule on.
+    pub unheard: Vec<String>,
 }
 
 /// What is cached for one finding.
@@ -50,7 +56,30 @@ struct Decided {
 
 impl<'a> Nando<'a> {
     /// A finding that could not be ruled on stands, in a review that is then incomplete.
-    pub fn judge(&self, raised: Vec<Raised>) -> Judgement {
+    pub fn judge(&self, mut raised: Vec<Raised>) -> Judgement {
+        let mut judgement = Judgement::default();
+        // A finding that was merged into one that then fell may be another bug, and is heard next.
+        while !raised.is_empty() {
+            let standing = judgement.standing.iter().map(|raised| &raised.finding);
+            let known: Vec<&Finding> = self.settled.iter().copied().chain(standing).collect();
+            let merged = merge(raised.clone(), |raised| &mut raised.finding, &known);
+            let heard: BTreeSet<String> =
+                merged.iter().map(|raised| raised.finding.fingerprint.clone()).collect();
+            let fallen_before = judgement.overturned.len();
+            self.rule_on(merged, &mut judgement);
+            let fallen = &judgement.overturned[fallen_before..];
+            raised.retain(|Raised { finding, .. }| {
+                !heard.contains(&finding.fingerprint)
+                    && fallen.iter().any(|other| is_same(&other.original, finding))
+            });
+        }
+        if judgement.stops.is_empty() {
+            self.look_across_chunks(&mut judgement);
+        }
+        judgement
+    }
+
+    fn rule_on(&self, raised: Vec<Raised>, judgement: &mut Judgement) {
         let mut decided: Vec<Option<Decided>> =
             raised.iter().map(|raised| self.recall(raised)).collect();
         // A new finding comes with the others on its piece, of which it may be a duplicate.
@@ -82,7 +111,6 @@ impl<'a> Nando<'a> {
             self.session.progress.step();
             outcome
         });
-        let mut judgement = Judgement::default();
         for (hearing, outcome) in hearings.iter().zip(outcomes) {
             match outcome {
                 Ok(decisions) => hearing
@@ -92,11 +120,7 @@ impl<'a> Nando<'a> {
                 Err(stop) => judgement.stops.push(stop),
             }
         }
-        self.apply(raised.into_iter().zip(decided), &mut judgement);
-        if judgement.stops.is_empty() {
-            self.look_across_chunks(&mut judgement);
-        }
-        judgement
+        self.apply(raised.into_iter().zip(decided), judgement);
     }
 
     fn hear(&self, raised: &[&Raised]) -> Result<Vec<Decided>, Stop> {
@@ -180,6 +204,9 @@ impl<'a> Nando<'a> {
     ) {
         let mut duplicates = Vec::new();
         for (mut raised, decided) in decided {
+            judgement
+                .unheard
+                .extend(decided.is_none().then(|| raised.finding.changed_file.clone()));
             judgement.models.extend(decided.iter().map(|decided| decided.model.clone()));
             let summary = decided.iter().map(|decided| decided.summary.trim().to_owned());
             judgement.summaries.extend(
@@ -225,9 +252,10 @@ impl<'a> Nando<'a> {
                     other.line.unwrap_or(0).abs_diff(finding.line.unwrap_or(0)),
                 )
             };
-            let may_be = |other: &Finding| {
-                named.as_ref() == Some(&other.fingerprint) || other.file == finding.file
+            let is_near = |other: &Finding| {
+                other.file == finding.file && rank(other).1 <= DUPLICATE_WITHIN_LINES
             };
+            let may_be = |other: &Finding| !rank(other).0 || is_near(other);
             let twin = judgement
                 .standing
                 .iter_mut()
@@ -244,8 +272,8 @@ impl<'a> Nando<'a> {
                     twin.severity = twin.severity.max(finding.severity.min(floor));
                     absorb(twin, finding);
                 }
-                None if self.offline.iter().any(|other| {
-                    other.file == finding.file && other.severity >= finding.severity
+                None if self.settled.iter().any(|other| {
+                    !rank(other).0 || is_near(other) && other.severity >= finding.severity
                 }) => {}
                 None => judgement.standing.push(raised),
             }
