@@ -1,0 +1,183 @@
+//! Replays real commits, and lists what the offline reviewers say of them.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use serde_json::Value;
+
+use crate::e2e::scratch::Scratch;
+use crate::{root, target_folder};
+
+/// The keys of a report's `findings`, worst first.
+const SEVERITIES: [&str; 4] = ["blockers", "must_fix", "recommended", "nits"];
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Clones to replay. They are only read
+    #[arg(required = true, value_name = "REPO")]
+    repositories: Vec<PathBuf>,
+
+    /// Measure this binary, instead of building the release one
+    #[arg(long, value_name = "PATH")]
+    binary: Option<PathBuf>,
+
+    /// How many of the newest commits to replay, not counting merges
+    #[arg(long, value_name = "N", default_value_t = 200)]
+    commits: usize,
+}
+
+#[derive(Default)]
+struct Tally {
+    commits: usize,
+    added_lines: usize,
+    findings: [usize; SEVERITIES.len()],
+    failed: usize,
+    incomplete: usize,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let binary = match &arguments.binary {
+        Some(path) => existing(path)?,
+        None => {
+            let build = ["build", "--release", "--locked"];
+            crate::run(Command::new(env!("CARGO")).current_dir(root()).args(build))?;
+            target_folder().join("release/squad-host")
+        }
+    };
+    let sources: Vec<PathBuf> =
+        arguments.repositories.iter().map(|path| existing(path)).collect::<Result<_>>()?;
+    let scratch = Scratch::new()?;
+    println!(
+        "| Repository | Commits | Added lines | Blockers | Must-fix | Recommended | Nits \
+         | Per 1,000 lines | Commits that fail | Incomplete |\n|{}",
+        "---|".repeat(10)
+    );
+    let (mut total, mut remarks) = (Tally::default(), Vec::new());
+    for (number, source) in sources.iter().enumerate() {
+        let name = source.file_name().unwrap_or_default().to_string_lossy();
+        let clone = ScratchClone::of(source, &scratch, number)?;
+        let mut tally = Tally::default();
+        let newest = format!("--max-count={}", arguments.commits);
+        for commit in clone.git(&["rev-list", "--no-merges", &newest, "HEAD"])?.lines() {
+            let (report, exit_code) = clone.review(&binary, commit)?;
+            let added_lines = clone.added_lines(commit, list(&report["files_reviewed"]))?;
+            tally.count(&report, exit_code, added_lines);
+            total.count(&report, exit_code, added_lines);
+            let short = &commit[..10];
+            remarks.extend(remarks_on(&report).map(|said| format!("- {name} `{short}` {said}")));
+        }
+        tally.print(&name);
+    }
+    total.print("**All**");
+    println!("\n{}", remarks.join("\n"));
+    Ok(())
+}
+
+fn existing(path: &Path) -> Result<PathBuf> {
+    path.canonicalize().with_context(|| format!("there is no {}", path.display()))
+}
+
+/// A scratch clone, so that a review's records stay out of the given one.
+struct ScratchClone<'a> {
+    scratch: &'a Scratch,
+    folder: PathBuf,
+}
+
+impl<'a> ScratchClone<'a> {
+    fn of(source: &Path, scratch: &'a Scratch, number: usize) -> Result<Self> {
+        let folder = scratch.path().join(format!("clone-{number}"));
+        let mut git = scratch.command(scratch.path(), "git");
+        crate::run(git.args(["clone", "--quiet", "--shared"]).arg(source).arg(&folder))?;
+        Ok(Self { scratch, folder })
+    }
+
+    fn git(&self, arguments: &[&str]) -> Result<String> {
+        let output = self.scratch.command(&self.folder, "git").args(arguments).output()?;
+        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
+    fn review(&self, binary: &Path, commit: &str) -> Result<(Value, Option<i32>)> {
+        let mut review = self.scratch.command(&self.folder, binary);
+        let output = review.args(["review", "--offline", "--json", "--commit", commit]).output()?;
+        let report = serde_json::from_slice(&output.stdout).with_context(|| {
+            format!("no report for {commit}: {}", String::from_utf8_lossy(&output.stderr))
+        })?;
+        Ok((report, output.status.code()))
+    }
+
+    /// Only in the files that were reviewed, since lockfiles would flatter the rate.
+    fn added_lines(&self, commit: &str, reviewed: &[Value]) -> Result<usize> {
+        let listing = self.git(&["show", "--format=", "--numstat", "-z", "-M", commit])?;
+        let is_reviewed = |path: &str| reviewed.iter().any(|file| file == path);
+        let counts = added_by_file(&listing).into_iter();
+        Ok(counts.filter(|(path, _)| is_reviewed(path)).map(|(_, added)| added).sum())
+    }
+}
+
+/// Reads `--numstat -z`, in which a rename has an empty path and then its old and new ones.
+fn added_by_file(listing: &str) -> Vec<(&str, usize)> {
+    let mut files = Vec::new();
+    let mut records = listing.split('\0');
+    while let Some(record) = records.next() {
+        let [added, _, path] = record.splitn(3, '\t').collect::<Vec<_>>()[..] else { continue };
+        let path = if path.is_empty() { records.nth(1).unwrap_or_default() } else { path };
+        // A binary file's count is `-`.
+        files.push((path, added.parse().unwrap_or(0)));
+    }
+    files
+}
+
+impl Tally {
+    fn count(&mut self, report: &Value, exit_code: Option<i32>, added_lines: usize) {
+        self.commits += 1;
+        self.added_lines += added_lines;
+        for (count, severity) in self.findings.iter_mut().zip(SEVERITIES) {
+            *count += list(&report["findings"][severity]).len();
+        }
+        match exit_code {
+            Some(0) => {}
+            Some(1) => self.failed += 1,
+            _ => self.incomplete += 1,
+        }
+    }
+
+    fn print(&self, name: &str) {
+        let Self { commits, added_lines, findings, failed, incomplete } = self;
+        let counts = findings.map(|count| count.to_string()).join(" | ");
+        let rate = 1000.0 * findings.iter().sum::<usize>() as f64 / (*added_lines).max(1) as f64;
+        println!(
+            "| {name} | {commits} | {added_lines} | {counts} | {rate:.2} | {failed} | {incomplete} |"
+        );
+    }
+}
+
+/// One line for each finding and each error.
+fn remarks_on(report: &Value) -> impl Iterator<Item = String> {
+    let findings = SEVERITIES.iter().flat_map(|severity| list(&report["findings"][severity]));
+    let findings = findings.map(|finding| {
+        let [severity, reviewer, rule, file, title] =
+            ["severity", "raised_by", "rule", "file", "title"].map(|key| text(&finding[key]));
+        format!("{severity}, {reviewer}, `{rule}`, `{file}:{}`: {title}", finding["line"])
+    });
+    findings.chain(list(&report["errors"]).iter().map(|error| format!("error: {}", text(error))))
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+#[test]
+fn added_lines_belong_to_the_new_name() {
+    let listing = "3\t1\ta.py\0-\t-\tlogo.png\x002\t0\t\0old.py\0new.py\x001\t0\tb\tc.py\0";
+    assert_eq!(
+        added_by_file(listing),
+        [("a.py", 3), ("logo.png", 0), ("new.py", 2), ("b\tc.py", 1)]
+    );
+}
