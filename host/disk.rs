@@ -1,5 +1,6 @@
 //! Reads files of a repository without following symbolic links.
 
+use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -110,4 +111,19 @@ pub fn list(root: &Path, relative: &Path) -> io::Result<Vec<String>> {
 
 pub fn behind_link() -> io::Error {
     io::Error::other("it is behind a symbolic link, which is never followed")
+}
+
+/// The context of an error that a person mends by editing a file.
+#[derive(Clone, Debug)]
+pub struct InFile {
+    /// Absolute, or relative to the repository root.
+    pub file: String,
+    pub line: Option<u32>,
+}
+
+impl fmt::Display for InFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.file)?;
+        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
+    }
 }

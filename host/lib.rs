@@ -4,7 +4,7 @@ pub mod agents;
 pub mod change;
 pub mod cli;
 mod digest;
-mod disk;
+pub mod disk;
 pub mod finding;
 pub mod git;
 pub mod models;

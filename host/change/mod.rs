@@ -6,6 +6,7 @@ mod hunk;
 mod kind;
 pub mod limits;
 mod origin;
+mod shift;
 mod text;
 
 use std::sync::Arc;
@@ -15,6 +16,7 @@ pub use file::{ChangedFile, LeftOut, Status, Versions};
 pub use hunk::Hunk;
 pub use kind::FileKind;
 pub use origin::Origin;
+pub use shift::{Edit, Shift};
 pub use text::{Text, decode};
 
 pub struct Change {

@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 pub use mask::{KnownSecrets, Masker};
 pub use verdict::{FailOn, Mode, Verdict};
 
+use crate::change::Text;
+
 /// From least to most serious.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
@@ -64,10 +66,21 @@ pub struct Claim {
     pub secret: bool,
     /// It stands even if the change did not touch its lines.
     pub caused_by_change: bool,
+    /// What it is about, if that is not the code at `bytes`.
+    pub subject: Option<String>,
+    pub related: Vec<Related>,
+}
+
+/// Other code that a finding is about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Related {
+    pub file: String,
+    pub line: u32,
+    pub message: String,
 }
 
 /// A problem that stands. Secrets are masked in all of its text.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     /// Such as `M1`. It holds for this review only.
     pub id: String,
@@ -95,12 +108,16 @@ pub struct Finding {
     pub detail: String,
     /// The text that replaces the lines from `line` to `end_line`, without a final line end.
     pub fix: Option<String>,
+    pub related: Vec<Related>,
     /// Nando's reason for letting it stand.
     pub upheld_because: Option<String>,
     /// With `--incremental`, the commit whose lines these are. Null for the end state.
     pub commit: Option<String>,
     #[serde(skip)]
     pub excerpt: Option<Excerpt>,
+    /// The text that its lines are counted in, not masked.
+    #[serde(skip)]
+    pub source: Option<Text>,
     /// The fingerprint without the path, by which a dismissal follows a rename.
     #[serde(skip)]
     pub anchor: String,
@@ -119,6 +136,16 @@ impl Finding {
         }
     }
 
+    /// The flagged bytes of `source`.
+    pub fn bytes(&self) -> Option<Range<usize>> {
+        let text = self.source.as_ref()?;
+        let offset = |line, column: u32| {
+            let before = text.line(line).chars().take(column as usize - 1);
+            text.line_range(line).start + before.map(char::len_utf8).sum::<usize>()
+        };
+        Some(offset(self.line?, self.column?)..offset(self.end_line?, self.end_column?))
+    }
+
     /// For secrets that came to light after it was made.
     pub fn mask(&mut self, masker: &Masker) {
         let code = self.excerpt.iter_mut().map(|excerpt| &mut excerpt.text);
@@ -126,6 +153,7 @@ impl Finding {
             .into_iter()
             .chain(code)
             .chain(&mut self.upheld_because)
+            .chain(self.related.iter_mut().map(|related| &mut related.message))
         {
             *text = masker.mask(text);
         }

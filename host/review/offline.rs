@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Instant;
 
-use super::Engine;
-use crate::change::{Change, ChangedFile, Origin, Side, Text};
-use crate::finding::Claim;
+use super::{Engine, present};
+use crate::change::{Change, ChangedFile, FileKind, LeftOut, Status, Text};
+use crate::finding::{Claim, Finding, Masker};
 use crate::parallel;
-use crate::syntax::{Fingerprint, Fingerprinter, Outline, PARSE_TIME, ParsedFile, Tree};
+use crate::sandbox::{Repo, Reviewer};
+use crate::syntax::{Fingerprint, Fingerprinter, Outline, ParsedFile};
 
 /// A reviewer that fails this often is not called again: its deadline on each of a thousand files
 /// would be a hang.
@@ -29,49 +29,80 @@ pub(super) struct FileScan {
     pub errors: Vec<String>,
 }
 
-/// Sorted by path. A file with no text left to read has no scan.
-pub(super) fn scan(change: &Change, engine: &Engine) -> Vec<FileScan> {
-    let Engine { plugins, progress, .. } = engine;
-    let mut files: Vec<_> = change
-        .files
-        .iter()
-        .filter(|file| !file.hunks.is_empty())
-        .filter_map(|file| Some((file, file.new.as_ref()?)))
-        .collect();
-    // The largest first, so that no core is left alone with it at the end.
-    files.sort_by_key(|(_, text)| Reverse(text.len()));
-    progress.begin("Checking files", files.len());
+/// A reviewer, and how often it has failed in this review.
+type Panelist<'a> = (&'a Reviewer, AtomicUsize);
 
-    let failures: Vec<_> = plugins.reviewers.iter().map(|_| AtomicUsize::new(0)).collect();
-    let mut scans = parallel::map(&files, |&(file, text)| {
+/// Sorted by path.
+pub(super) fn scan(change: &Change, engine: &Engine) -> Vec<FileScan> {
+    let mut files: Vec<_> = change.files.iter().filter(|file| is_scanned(file)).collect();
+    // The largest first, so that no core is left alone with it at the end.
+    files.sort_by_key(|file| Reverse(file.new.as_ref().map_or(0, |text| text.len())));
+    engine.progress.begin("Checking files", files.len());
+
+    let (panel, repo) = (panel(&engine.plugins.reviewers), Repo::around(change));
+    let mut scans = parallel::map(&files, |&file| {
         let parsed = Arc::new(ParsedFile::new(file.clone()));
-        let (mut claims, mut errors) = (Vec::new(), Vec::new());
-        for (reviewer, failures) in plugins.reviewers.iter().zip(&failures) {
-            if failures.load(Ordering::Relaxed) >= FAILURES_TO_GIVE_UP {
-                errors.push(format!(
-                    "plugin `{}` was not called again after {FAILURES_TO_GIVE_UP} failures",
-                    reviewer.name()
-                ));
-                continue;
-            }
-            match reviewer.review(&parsed, &change.surroundings) {
-                Ok(found) => claims.extend(found),
-                Err(error) => {
-                    failures.fetch_add(1, Ordering::Relaxed);
-                    errors.push(format!("{error:#}"));
-                }
-            }
-        }
-        let secrets =
-            claims.iter().filter(|claim| claim.secret).map(|claim| claim.bytes.clone()).collect();
-        claims.retain(|claim| claim.caused_by_change || file.touches(&text.lines_of(&claim.bytes)));
-        let claims = fingerprinted(claims, &parsed, text);
-        let outline = engine.squad.and_then(|_| tree(&parsed)).map(|tree| Outline::of(tree, text));
-        progress.step();
-        FileScan { file: file.clone(), text: text.clone(), claims, secrets, outline, errors }
+        let scan = scan_file(&parsed, &panel, &repo);
+        let tree = engine.squad.and_then(|_| parsed.authored_tree());
+        engine.progress.step();
+        FileScan { outline: tree.map(|tree| Outline::of(tree, &scan.text)), ..scan }
     });
     scans.sort_by(|a, b| a.file.path.cmp(&b.file.path));
     scans
+}
+
+/// The findings of some reviewers in one file of a change, and what went wrong. With no routing
+/// and no verdict, this is quick enough for every save. `reviewers` must include `secrets`.
+pub fn check<'a>(
+    change: &Change,
+    parsed: &Arc<ParsedFile>,
+    reviewers: impl IntoIterator<Item = &'a Reviewer>,
+) -> (Vec<Finding>, Vec<String>) {
+    if !is_scanned(&parsed.file) {
+        let problem = parsed.file.problem.clone().filter(|_| parsed.file.is_missed());
+        return (Vec::new(), Vec::from_iter(problem));
+    }
+    let scan = scan_file(parsed, &panel(reviewers), &Repo::around(change));
+    let masker = Masker::new(scan.secrets.iter().map(|place| &scan.text[place.clone()]));
+    let errors = scan.errors.iter().map(|error| masker.mask(error)).collect();
+    (present::findings(&scan, &masker), errors)
+}
+
+/// Code that was deleted or moved has no text to read, but others may still use it.
+fn is_scanned(file: &ChangedFile) -> bool {
+    file.new.is_some() && !file.hunks.is_empty()
+        || file.status == Status::Deleted && file.old.is_some()
+        || file.left_out == Some(LeftOut::RenamedOnly) && file.kind == FileKind::Code
+}
+
+fn panel<'a>(reviewers: impl IntoIterator<Item = &'a Reviewer>) -> Vec<Panelist<'a>> {
+    reviewers.into_iter().map(|reviewer| (reviewer, AtomicUsize::new(0))).collect()
+}
+
+fn scan_file(parsed: &Arc<ParsedFile>, panel: &[Panelist], repo: &Arc<Repo>) -> FileScan {
+    let (file, text) = (parsed.file.clone(), parsed.file.new.clone().unwrap_or_default());
+    let (mut claims, mut errors) = (Vec::new(), Vec::new());
+    for (reviewer, failures) in panel {
+        if failures.load(Ordering::Relaxed) >= FAILURES_TO_GIVE_UP {
+            errors.push(format!(
+                "plugin `{}` was not called again after {FAILURES_TO_GIVE_UP} failures",
+                reviewer.name()
+            ));
+            continue;
+        }
+        match reviewer.review(parsed, repo) {
+            Ok(found) => claims.extend(found),
+            Err(error) => {
+                failures.fetch_add(1, Ordering::Relaxed);
+                errors.push(format!("{error:#}"));
+            }
+        }
+    }
+    let secrets =
+        claims.iter().filter(|claim| claim.secret).map(|claim| claim.bytes.clone()).collect();
+    claims.retain(|claim| claim.caused_by_change || file.touches(&text.lines_of(&claim.bytes)));
+    let claims = fingerprinted(claims, parsed, &text);
+    FileScan { file, text, claims, secrets, outline: None, errors }
 }
 
 /// Claims with one fingerprint about the same code are one finding, at the worst severity.
@@ -83,7 +114,8 @@ fn fingerprinted(
     if claims.is_empty() {
         return Vec::new();
     }
-    let mut fingerprinter = Fingerprinter::new(text, tree(parsed));
+    let flagged = claims.iter().map(|claim| &claim.bytes);
+    let mut fingerprinter = Fingerprinter::only_for(text, parsed.authored_tree(), flagged);
     let with_fingerprint = |claim: Claim| {
         let fingerprint = fingerprinter.of(&parsed.file.path, &claim);
         (claim, fingerprint)
@@ -102,10 +134,4 @@ fn fingerprinted(
     });
     claims.sort_by_key(|(claim, _)| claim.bytes.start);
     claims
-}
-
-/// A generated file is not worth parsing.
-fn tree(parsed: &ParsedFile) -> Option<&Tree> {
-    let parse = || parsed.tree(Side::New, Instant::now() + PARSE_TIME).ok()?;
-    (parsed.file.origin == Origin::Authored).then(parse)?
 }

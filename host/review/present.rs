@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::offline::FileScan;
 use crate::change::Text;
-use crate::finding::{Claim, Excerpt, Finding, Masker};
+use crate::finding::{Claim, Excerpt, Finding, Masker, Related};
 use crate::syntax::Fingerprint;
 
 const EXCERPT_LINES: u32 = 8;
@@ -28,10 +28,11 @@ pub(super) fn findings(scan: &FileScan, masker: &Masker) -> Vec<Finding> {
     let masked = is_shown.then(|| masker.mask_with(&scan.text, scan.secrets.iter().cloned()));
     let source =
         Source { path: &scan.file.path, text: &scan.text, masked: masked.as_deref(), masker };
-    scan.claims
-        .iter()
-        .map(|(claim, fingerprint)| source.finding(claim, fingerprint.clone()))
-        .collect()
+    let finding = |(claim, fingerprint): &(Claim, Fingerprint)| match scan.file.new {
+        Some(_) => source.finding(claim, fingerprint.clone()),
+        None => unplaced(claim, fingerprint.clone(), source.path, masker),
+    };
+    scan.claims.iter().map(finding).collect()
 }
 
 /// A finding with no line. Its id is left empty.
@@ -57,9 +58,13 @@ pub(super) fn unplaced(
         title: masker.mask(&claim.title),
         detail: masker.mask(&claim.detail),
         fix: None,
+        related: (claim.related.iter().cloned())
+            .map(|related| Related { message: masker.mask(&related.message), ..related })
+            .collect(),
         upheld_because: None,
         commit: None,
         excerpt: None,
+        source: None,
         anchor: fingerprint.anchor,
         changed_file: path.to_owned(),
     }
@@ -90,6 +95,7 @@ impl Source<'_> {
             end_column: Some(column(*lines.end(), flagged.end)),
             fix: fix.and_then(|fix| self.safe_fix(&whole, fix)),
             excerpt: self.masked.map(|masked| excerpt(text, masked, &whole, &flagged)),
+            source: Some(text.clone()),
             ..unplaced(claim, fingerprint, self.path, self.masker)
         }
     }

@@ -6,8 +6,10 @@ mod call;
 mod chunker;
 mod classifier;
 mod engine;
+mod imports;
 mod plugin;
 mod records;
+mod repo;
 mod reviewer;
 
 use std::borrow::Cow;
@@ -23,10 +25,12 @@ pub use adapter::{
 };
 pub use chunker::{Chunk, ChunkPlan, Chunker, Strategy};
 pub use classifier::{Classifier, Route};
+pub use repo::Repo;
 pub use reviewer::Reviewer;
 
 use crate::settings::{PluginSetting, Role, Settings};
 use crate::state::Cache;
+use crate::syntax::{RuleCache, TeamRule};
 use crate::{digest, disk};
 use engine::Sandbox;
 use plugin::Plugin;
@@ -50,6 +54,13 @@ pub struct Plugins {
     pub adapter: Adapter,
     /// The built-in `secrets` comes first.
     pub reviewers: Vec<Reviewer>,
+    pub rules: Arc<Rulebook>,
+}
+
+/// The ast-grep rules that all reviewers share.
+pub struct Rulebook {
+    cache: RuleCache,
+    pub team: Vec<TeamRule>,
 }
 
 impl Plugins {
@@ -59,14 +70,18 @@ impl Plugins {
             cache,
             Duration::from_secs_f64(settings.plugin_timeout_seconds),
         ));
+        let cache = RuleCache::default();
+        let rules = &Arc::new(Rulebook { team: TeamRule::load_all(root, &cache)?, cache });
         let mut plugins = Self {
             classifier: Classifier(built_in!(sandbox, "classifier")),
             adapter: Adapter(built_in!(sandbox, "adapters")),
             chunker: Chunker(built_in!(sandbox, "chunker")),
             reviewers: vec![
-                Reviewer::new(built_in!(sandbox, "secrets")),
-                Reviewer::new(built_in!(sandbox, "rules")),
+                Reviewer::new(built_in!(sandbox, "secrets"), rules, true),
+                Reviewer::new(built_in!(sandbox, "rules"), rules, true),
+                Reviewer::new(built_in!(sandbox, "impact"), rules, false),
             ],
+            rules: rules.clone(),
         };
         for setting in &settings.plugins {
             let name = &setting.name;
@@ -82,9 +97,11 @@ impl Plugins {
                 {
                     bail!("two reviewers are named `{name}`. Rename the one in `plugins`")
                 }
-                Role::Reviewer => {
-                    plugins.reviewers.push(Reviewer::new(Plugin::new(sandbox, name, bytes)))
-                }
+                Role::Reviewer => plugins.reviewers.push(Reviewer::new(
+                    Plugin::new(sandbox, name, bytes),
+                    rules,
+                    false,
+                )),
             }
         }
         Ok(plugins)

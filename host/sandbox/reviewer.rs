@@ -2,28 +2,23 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use wasmtime::Trap;
 use wasmtime::component::{HasSelf, InstancePre, Linker};
 
 use super::bindings::reviewer::exports::squad::plugin::review as wit;
-use super::bindings::reviewer::squad::plugin::{repo, syntax};
 use super::bindings::reviewer::{Reviewer as Bindings, ReviewerPre};
 use super::call::Call;
+use super::imports::Imports;
 use super::plugin::{Plugin, World};
-use super::records;
-use crate::change::{ChangedFile, Origin, Side, Status, Surroundings, Text};
-use crate::finding::{Claim, Masker, Severity};
-use crate::syntax::{Level, OutOfTime, ParsedFile, RuleCache, RuleMatch, Tree};
+use super::{Repo, Rulebook, records};
+use crate::change::{ChangedFile, Origin, Status, Text};
+use crate::finding::{Claim, Masker, Related, Severity};
+use crate::syntax::ParsedFile;
 
 pub struct Reviewer {
     plugin: Plugin<Imports>,
-    rules: Arc<RuleCache>,
-}
-
-pub(super) struct Imports {
-    parsed: Arc<ParsedFile>,
-    surroundings: Arc<dyn Surroundings>,
-    rules: Arc<RuleCache>,
+    rules: Arc<Rulebook>,
+    /// It reads only the file under review, and is quick enough for every save.
+    pub is_local: bool,
 }
 
 impl World for Imports {
@@ -40,25 +35,18 @@ impl World for Imports {
 }
 
 impl Reviewer {
-    pub(super) fn new(plugin: Plugin<Imports>) -> Self {
-        Self { plugin, rules: Arc::default() }
+    pub(super) fn new(plugin: Plugin<Imports>, rules: &Arc<Rulebook>, is_local: bool) -> Self {
+        Self { plugin, rules: rules.clone(), is_local }
     }
 
     pub fn name(&self) -> &str {
         &self.plugin.name
     }
 
-    pub fn review(
-        &self,
-        parsed: &Arc<ParsedFile>,
-        surroundings: &Arc<dyn Surroundings>,
-    ) -> Result<Vec<Claim>> {
-        let Some(text) = &parsed.file.new else { return Ok(Vec::new()) };
-        let imports = Imports {
-            parsed: parsed.clone(),
-            surroundings: surroundings.clone(),
-            rules: self.rules.clone(),
-        };
+    pub fn review(&self, parsed: &Arc<ParsedFile>, repo: &Arc<Repo>) -> Result<Vec<Claim>> {
+        let text = &parsed.file.new.clone().unwrap_or_default();
+        let imports =
+            Imports { parsed: parsed.clone(), repo: repo.clone(), rules: self.rules.clone() };
         let input_bytes = text.len() + parsed.file.old.as_ref().map_or(0, |old| old.len());
         let file = records::changed_file(&parsed.file);
         let findings = self.plugin.call(imports, input_bytes, |plugin, store| {
@@ -79,10 +67,7 @@ impl Reviewer {
             origin: Origin::Authored,
             ..ChangedFile::unread(path.into(), None, Status::Added, None)
         };
-        let claims = self.review(
-            &Arc::new(ParsedFile::new(Arc::new(file))),
-            &(Arc::new(Nowhere) as Arc<dyn Surroundings>),
-        )?;
+        let claims = self.review(&Arc::new(ParsedFile::new(Arc::new(file))), &Arc::default())?;
         Ok(claims.into_iter().filter(|claim| claim.secret).map(|claim| claim.bytes).collect())
     }
 
@@ -104,118 +89,41 @@ impl Reviewer {
             fix,
             secret,
             caused_by_change,
+            subject,
+            related,
         } = finding;
         ensure!(
             !class.trim().is_empty() && !title.trim().is_empty(),
             "a finding has no class or no title"
         );
-        let severity = match severity {
-            wit::Severity::Nit => Severity::Nit,
-            wit::Severity::Recommended => Severity::Recommended,
-            wit::Severity::MustFix => Severity::MustFix,
-            wit::Severity::Blocker => Severity::Blocker,
-        };
+        let related = (related.into_iter())
+            .map(|wit::Place { path, line, message }| Related { file: path, line, message })
+            .collect();
         let (raised_by, bytes) = (self.name().to_owned(), records::bytes(text, span)?);
         Ok(Claim {
             raised_by,
             rule: Some(rule),
             class,
-            severity,
+            severity: severity.into(),
             bytes,
             title,
             detail,
             fix,
             secret,
             caused_by_change,
+            subject,
+            related,
         })
     }
 }
 
-/// The surroundings of text that is in no repository.
-struct Nowhere;
-
-impl Surroundings for Nowhere {
-    fn read(&self, _: &str, _: Side) -> Option<Text> {
-        None
-    }
-
-    fn paths(&self) -> Vec<String> {
-        Vec::new()
-    }
-
-    fn renames(&self) -> Vec<(String, String)> {
-        Vec::new()
-    }
-}
-
-impl repo::Host for Call<Imports> {
-    fn read(&mut self, path: String, side: repo::Side) -> Option<String> {
-        self.imports.surroundings.read(&path, side.into()).map(|text| text.to_string())
-    }
-}
-
-impl syntax::Host for Call<Imports> {
-    fn language(&mut self) -> wasmtime::Result<Option<String>> {
-        Ok(self.imports.parsed.language.map(|language| language.name.to_owned()))
-    }
-
-    fn match_rules(
-        &mut self,
-        rules: Vec<String>,
-    ) -> wasmtime::Result<Result<Vec<syntax::RuleMatch>, String>> {
-        let parsed = &self.imports.parsed;
-        let (Some(language), Some((tree, text))) = (parsed.language, self.tree(Side::New)?) else {
-            return Ok(Ok(Vec::new()));
-        };
-        let rules = match self.imports.rules.compile(language, &rules) {
-            Ok(rules) => rules,
-            Err(problem) => return Ok(Err(problem)),
-        };
-        let added =
-            parsed.file.hunks.iter().map(|hunk| &hunk.new).filter(|lines| !lines.is_empty());
-        let changed: Vec<_> =
-            added.map(|lines| text.bytes_of(&(lines.start..=lines.end - 1))).collect();
-        let matches = rules.find(tree, &changed, self.deadline).map_err(interrupt)?;
-        Ok(Ok(matches.into_iter().map(|found| rule_match(found, text)).collect()))
-    }
-
-    fn first_error(&mut self, side: repo::Side) -> wasmtime::Result<Option<syntax::SyntaxError>> {
-        let Some((tree, text)) = self.tree(side.into())? else { return Ok(None) };
-        Ok(tree.first_error().map(|error| syntax::SyntaxError {
-            span: records::span(text, &error.bytes),
-            expected: error.expected,
-        }))
-    }
-}
-
-impl Call<Imports> {
-    fn tree(&self, side: Side) -> wasmtime::Result<Option<(&Tree, &Text)>> {
-        let parsed = &self.imports.parsed;
-        Ok(parsed.tree(side, self.deadline).map_err(interrupt)?.zip(parsed.file.text(side)))
-    }
-}
-
-/// Time that the host spends for a plugin is the plugin's time.
-fn interrupt(_: OutOfTime) -> wasmtime::Error {
-    Trap::Interrupt.into()
-}
-
-fn rule_match(found: RuleMatch, text: &Text) -> syntax::RuleMatch {
-    let RuleMatch { id, level, message, note, metadata, bytes, fix } = found;
-    let level = match level {
-        Level::Off | Level::Hint => syntax::Level::Hint,
-        Level::Info => syntax::Level::Info,
-        Level::Warning => syntax::Level::Warning,
-        Level::Error => syntax::Level::Error,
-    };
-    syntax::RuleMatch { id, level, message, note, metadata, span: records::span(text, &bytes), fix }
-}
-
-impl From<repo::Side> for Side {
-    fn from(side: repo::Side) -> Self {
-        match side {
-            repo::Side::Old => Self::Old,
-            repo::Side::New => Self::New,
+impl From<wit::Severity> for Severity {
+    fn from(severity: wit::Severity) -> Self {
+        match severity {
+            wit::Severity::Nit => Self::Nit,
+            wit::Severity::Recommended => Self::Recommended,
+            wit::Severity::MustFix => Self::MustFix,
+            wit::Severity::Blocker => Self::Blocker,
         }
     }
 }

@@ -1,4 +1,5 @@
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::Tree;
 use super::statements::Statements;
@@ -35,27 +36,58 @@ pub struct Fingerprinter {
 impl Fingerprinter {
     /// Without a tree, each line is a statement.
     pub fn new(text: &Text, tree: Option<&Tree>) -> Self {
-        let statements =
-            tree.map_or_else(|| Statements::by_line(text), |tree| Statements::of_tree(tree, text));
+        Self::with(text, tree, None)
+    }
+
+    /// Quicker, for when all that will be asked about is known.
+    pub fn only_for<'a>(
+        text: &Text,
+        tree: Option<&Tree>,
+        flagged: impl Iterator<Item = &'a Range<usize>>,
+    ) -> Self {
+        let mut offsets: Vec<usize> = flagged.map(|bytes| start_of_code(text, bytes)).collect();
+        offsets.sort_unstable();
+        Self::with(text, tree, Some(&offsets))
+    }
+
+    fn with(text: &Text, tree: Option<&Tree>, only: Option<&[usize]>) -> Self {
+        let statements = tree.map_or_else(
+            || Statements::by_line(text),
+            |tree| Statements::of_tree(tree, text, only),
+        );
         Self { text: text.clone(), statements, identities: HashMap::new() }
     }
 
     pub fn of(&mut self, path: &str, claim: &Claim) -> Fingerprint {
-        let flagged = &self.text[claim.bytes.clone()];
-        let indent = flagged.find(|c: char| !c.is_whitespace()).unwrap_or(0);
-        let index = self.statements.at(claim.bytes.start + indent);
+        match &claim.subject {
+            Some(subject) => Fingerprint::new(path, digest::of_parts(&[&claim.class, subject])),
+            None => self.of_code(path, &claim.class, &claim.bytes, claim.secret),
+        }
+    }
+
+    pub fn of_code(
+        &mut self,
+        path: &str,
+        class: &str,
+        bytes: &Range<usize>,
+        is_secret: bool,
+    ) -> Fingerprint {
+        let index = self.statements.at(start_of_code(&self.text, bytes));
         let statement =
             self.identities.entry(index).or_insert_with(|| self.statements.identity(index));
         // Dismissing one secret must not dismiss the next one in the same table.
-        let secret = if claim.secret { flagged } else { "" };
-        Fingerprint::new(path, digest::of_parts(&[&claim.class, statement, secret]))
+        let secret = if is_secret { &self.text[bytes.clone()] } else { "" };
+        Fingerprint::new(path, digest::of_parts(&[class, statement, secret]))
     }
+}
+
+fn start_of_code(text: &str, bytes: &Range<usize>) -> usize {
+    bytes.start + text[bytes.clone()].find(|c: char| !c.is_whitespace()).unwrap_or(0)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::finding::Severity;
 
     /// The fingerprint of the code between `«` and `»`.
     fn fingerprint(path: &str, marked: &str) -> String {
@@ -63,19 +95,10 @@ mod tests {
         let bytes = start..marked.find('»').unwrap() - '«'.len_utf8();
         let text = Text::new(&marked.replace(['«', '»'], ""));
         let tree = Tree::of(path, &text);
-        let claim = Claim {
-            raised_by: String::new(),
-            rule: None,
-            class: "logic-error".into(),
-            severity: Severity::Nit,
-            bytes,
-            title: String::new(),
-            detail: String::new(),
-            fix: None,
-            secret: false,
-            caused_by_change: false,
-        };
-        Fingerprinter::new(&text, tree.as_ref()).of(path, &claim).whole
+        let of = |mut all: Fingerprinter| all.of_code(path, "logic-error", &bytes, false).whole;
+        let whole = of(Fingerprinter::new(&text, tree.as_ref()));
+        assert_eq!(of(Fingerprinter::only_for(&text, tree.as_ref(), [&bytes].into_iter())), whole);
+        whole
     }
 
     #[test]
@@ -101,6 +124,7 @@ mod tests {
             ("a.rs", "impl X { fn f() { A; B; } }\nimpl Y { fn f() { C; } }\n"),
             ("a.c", "int *f(void) { A; B; }\nint g(void) { C; }\n"),
             ("a.rb", "def f\n  A\n  B\nend\ndef g\n  C\nend\n"),
+            ("a.py", "def f():\n    A\ndef g():\n    B\ndef f():\n    C\n"),
             ("a.txt", "A\nB\nC\n"),
         ] {
             let flagging = |slot| {

@@ -32,4 +32,13 @@ impl Language {
         })?;
         Some(Self { name, grammar })
     }
+
+    pub(super) fn with_grammar(grammar: SupportLang) -> Option<Self> {
+        let (name, ..) = LANGUAGES.into_iter().find(|(_, listed, _)| *listed == grammar)?;
+        Some(Self { name, grammar })
+    }
+
+    pub(super) fn choices() -> String {
+        format!("Use one of: {}", LANGUAGES.map(|(name, ..)| name).join(", "))
+    }
 }

@@ -1,22 +1,26 @@
 //! Parses the files of a change, and answers questions about their trees.
 
 mod fingerprint;
+mod flat;
 mod language;
 mod outline;
 mod rules;
 mod statements;
+pub mod team_rules;
 mod tree;
 
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 pub use fingerprint::{Fingerprint, Fingerprinter};
+pub use flat::{FlatNode, FlatTree};
 pub use language::Language;
 pub use outline::{Definition, Outline};
 pub use rules::{Level, RuleCache, RuleMatch};
+pub use team_rules::TeamRule;
 pub use tree::{SyntaxError, Tree};
 
-use crate::change::{ChangedFile, Side};
+use crate::change::{ChangedFile, Origin, Side, Text};
 
 /// For a parse that the host needs itself, and not on behalf of a plugin.
 pub const PARSE_TIME: Duration = Duration::from_secs(60);
@@ -25,6 +29,8 @@ pub const PARSE_TIME: Duration = Duration::from_secs(60);
 pub struct ParsedFile {
     pub file: Arc<ChangedFile>,
     pub language: Option<Language>,
+    /// The tree of an earlier version, whose unchanged parts are reused.
+    earlier: Option<Tree>,
     old: OnceLock<Result<Option<Tree>, OutOfTime>>,
     new: OnceLock<Result<Option<Tree>, OutOfTime>>,
 }
@@ -38,18 +44,37 @@ impl ParsedFile {
         Self {
             language: Language::of(&file.path),
             file,
+            earlier: None,
             old: OnceLock::new(),
             new: OnceLock::new(),
         }
+    }
+
+    /// A later version of the same file.
+    pub fn then(&self, file: Arc<ChangedFile>) -> Self {
+        Self { earlier: self.latest().cloned(), ..Self::new(file) }
     }
 
     /// Nothing if there is no grammar, or no text on that side.
     pub fn tree(&self, side: Side, deadline: Instant) -> Result<Option<&Tree>, OutOfTime> {
         let parse = || {
             let source = self.language.zip(self.file.text(side));
-            source.map(|(language, text)| Tree::parse(language, text, deadline)).transpose()
+            let parse =
+                |(language, text): (_, &Text)| Tree::parse(language, text, self.latest(), deadline);
+            source.map(parse).transpose()
         };
         let slot = if side == Side::Old { &self.old } else { &self.new };
         slot.get_or_init(parse).as_ref().map(Option::as_ref).map_err(|error| *error)
+    }
+
+    /// The new side's tree for the host's own use. A generated file is not worth parsing.
+    pub fn authored_tree(&self) -> Option<&Tree> {
+        let parse = || self.tree(Side::New, Instant::now() + PARSE_TIME).ok()?;
+        (self.file.origin == Origin::Authored).then(parse)?
+    }
+
+    fn latest(&self) -> Option<&Tree> {
+        let mut parsed = [&self.new, &self.old].into_iter().filter_map(OnceLock::get);
+        parsed.find_map(|tree| tree.as_ref().ok()?.as_ref()).or(self.earlier.as_ref())
     }
 }

@@ -15,7 +15,7 @@ use super::tree::Next;
 use super::{Language, OutOfTime, Tree};
 
 /// Plugins choose the keys, so the cache must not grow for ever in a long-lived server.
-const MOST_RULE_SETS: usize = 128;
+const MOST_RULES: usize = 10_000;
 
 pub struct RuleMatch {
     pub id: String,
@@ -28,52 +28,38 @@ pub struct RuleMatch {
     pub fix: Option<String>,
 }
 
-type Compiled = Result<Arc<RuleSet>, String>;
-type Key = (Language, Vec<String>);
+type Rule = Arc<RuleConfig<SupportLang>>;
+/// Nothing for a rule that is switched off.
+type Compiled = Result<Option<Rule>, String>;
+type Key = (Language, String);
 
-/// Compiles each list of rules once for each language.
+/// Compiles each rule once for each language.
 #[derive(Default)]
 pub struct RuleCache(Mutex<HashMap<Key, Arc<OnceLock<Compiled>>>>);
 
 impl RuleCache {
-    /// Each of `rules` is one YAML document. Its own `language` gives way to this one.
-    pub fn compile(&self, language: Language, rules: &[String]) -> Compiled {
-        let slot = {
-            let mut sets = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            if sets.len() > MOST_RULE_SETS {
-                sets.clear();
+    /// Each of `sources` is one YAML document. Its own `language` gives way to this one.
+    pub fn compile(&self, language: Language, sources: &[String]) -> Result<RuleSet, String> {
+        let slots: Vec<_> = {
+            let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            if all.len() > MOST_RULES {
+                all.clear();
             }
-            sets.entry((language, rules.to_vec())).or_default().clone()
+            let slot = |source: &String| all.entry((language, source.clone())).or_default().clone();
+            sources.iter().map(slot).collect()
         };
-        slot.get_or_init(|| RuleSet::compile(language, rules).map(Arc::new)).clone()
-    }
-}
+        // Threads that need the same rules start at opposite ends, and so share the work.
+        let mut order: Vec<_> = slots.iter().zip(sources).collect();
+        if slots.iter().any(|slot| Arc::strong_count(slot) > 2) {
+            order.reverse();
+        }
+        order
+            .into_iter()
+            .for_each(|(slot, source)| _ = slot.get_or_init(|| compile(language, source)));
 
-pub struct RuleSet {
-    language: Language,
-    rules: Vec<RuleConfig<SupportLang>>,
-    /// For each kind of node, the rules that can match it.
-    by_kind: Vec<Vec<usize>>,
-}
-
-impl RuleSet {
-    fn compile(language: Language, sources: &[String]) -> Result<Self, String> {
-        let mut set = Self { language, rules: Vec::new(), by_kind: Vec::new() };
-        for source in sources {
-            let mut config: SerializableRuleConfig<SupportLang> = ast_grep_config::from_str(source)
-                .map_err(|error| format!("a rule cannot be read: {error}"))?;
-            if config.severity == Level::Off {
-                continue;
-            }
-            config.language = language.grammar;
-            let id = config.id.clone();
-            let rule = RuleConfig::try_from(config, &GlobalRules::default()).map_err(|error| {
-                format!(
-                    "rule `{id}` is not valid {}: {:#}",
-                    language.name,
-                    anyhow::Error::new(error)
-                )
-            })?;
+        let mut set = RuleSet { language, rules: Vec::new(), by_kind: Vec::new() };
+        for slot in &slots {
+            let Some(rule) = slot.wait().clone()? else { continue };
             for kind in rule.matcher.potential_kinds().iter().flatten() {
                 set.by_kind.resize(set.by_kind.len().max(kind + 1), Vec::new());
                 set.by_kind[kind].push(set.rules.len());
@@ -82,7 +68,30 @@ impl RuleSet {
         }
         Ok(set)
     }
+}
 
+fn compile(language: Language, source: &str) -> Compiled {
+    let mut config: SerializableRuleConfig<SupportLang> = ast_grep_config::from_str(source)
+        .map_err(|error| format!("a rule cannot be read: {error}"))?;
+    if config.severity == Level::Off {
+        return Ok(None);
+    }
+    config.language = language.grammar;
+    let id = config.id.clone();
+    let rule = RuleConfig::try_from(config, &GlobalRules::default()).map_err(|error| {
+        format!("rule `{id}` is not valid {}: {:#}", language.name, anyhow::Error::new(error))
+    })?;
+    Ok(Some(Arc::new(rule)))
+}
+
+pub struct RuleSet {
+    language: Language,
+    rules: Vec<Rule>,
+    /// For each kind of node, the rules that can match it.
+    by_kind: Vec<Vec<usize>>,
+}
+
+impl RuleSet {
     /// The matches on nodes that overlap `changed`, which is sorted. Unlike ast-grep's own scan,
     /// this obeys no `ast-grep-ignore` comment, since the code under review would control it.
     pub fn find(

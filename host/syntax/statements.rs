@@ -1,6 +1,6 @@
 //! Cuts a file into statements, each named in a way that survives moved lines.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use tree_sitter::Node;
 
@@ -41,6 +41,26 @@ struct Ancestor {
     statement: usize,
     /// An index into the list of scopes.
     scope: usize,
+    /// A statement that was asked for may be in this scope, or have its equal here.
+    matters: bool,
+}
+
+/// What a kind of node is, looked up once for each kind.
+#[derive(Clone, Copy)]
+struct Kind {
+    is_statement: bool,
+    is_container: bool,
+    may_name_scope: bool,
+}
+
+impl Kind {
+    fn of(kind: &str) -> Self {
+        Self {
+            is_statement: kind.ends_with("_statement"),
+            is_container: CONTAINERS.split(' ').any(|listed| listed == kind),
+            may_name_scope: kind == "variable_declarator" || is_scope(kind),
+        }
+    }
 }
 
 impl Statements {
@@ -52,35 +72,42 @@ impl Statements {
         Self::new(text, owners.iter().map(|_| String::new()).collect(), owners)
     }
 
-    pub fn of_tree(tree: &Tree, text: &Text) -> Self {
+    /// With `only`, which is sorted, just the statements at those offsets get a true identity.
+    pub fn of_tree(tree: &Tree, text: &Text, only: Option<&[usize]>) -> Self {
+        let names = only.map(|offsets| names_around(tree, text, offsets));
+        let mut kinds = HashMap::new();
         let mut scopes = vec![String::new()];
         let mut statement_scopes = vec![String::new()];
         let mut owners = vec![(0, 0)];
         let mut ancestors: Vec<Ancestor> = Vec::new();
         tree.walk(|node, depth| {
             close(&mut ancestors, depth, &mut owners);
-            let (mut statement, mut scope) =
-                ancestors.last().map_or((0, 0), |parent| (parent.statement, parent.scope));
-            let in_container = ancestors.last().is_some_and(|parent| parent.is_container);
-            let kind = node.kind();
-            if node.is_named() && (in_container || node.is_extra() || kind.ends_with("_statement"))
-            {
+            if !node.is_named() && node.child_count() == 0 {
+                return Next::Sibling;
+            }
+            let parent = ancestors.last();
+            let (mut statement, mut scope, mut matters) = parent
+                .map_or((0, 0, true), |parent| (parent.statement, parent.scope, parent.matters));
+            let in_container = parent.is_some_and(|parent| parent.is_container);
+            let kind = *kinds.entry(node.kind_id()).or_insert_with(|| Kind::of(node.kind()));
+            let is_statement =
+                node.is_named() && (in_container || node.is_extra() || kind.is_statement);
+            if is_statement {
                 statement = statement_scopes.len();
                 statement_scopes.push(scopes[scope].clone());
                 owners.push((node.start_byte(), statement));
             }
-            if let Some(name) = scope_name(node, text) {
+            let next = if is_statement && !matters { Next::Sibling } else { Next::Children };
+            if let Some(name) = kind.may_name_scope.then(|| scope_name(node, text)).flatten() {
                 scopes.push(digest::of_parts(&[&scopes[scope], name]));
                 scope = scopes.len() - 1;
+                matters &= names.as_ref().is_none_or(|names| names.contains(name));
             }
-            if node.child_count() > 0 || node.is_named() {
-                // Text that does not parse has no statements, so each of its parts counts as one.
-                let is_container = depth == 0
-                    || node.is_error()
-                    || CONTAINERS.split(' ').any(|listed| listed == kind);
-                ancestors.push(Ancestor { end: node.end_byte(), is_container, statement, scope });
-            }
-            Next::Children
+            // Text that does not parse has no statements, so each of its parts counts as one.
+            let is_container = depth == 0 || node.is_error() || kind.is_container;
+            let end = node.end_byte();
+            ancestors.push(Ancestor { end, is_container, statement, scope, matters });
+            next
         });
         close(&mut ancestors, 0, &mut owners);
         Self::new(text, statement_scopes, owners)
@@ -111,6 +138,23 @@ impl Statements {
         let Statement { scope, text, ordinal } = &self.all[index];
         digest::of_parts(&[scope, text, &ordinal.to_string()])
     }
+}
+
+/// The names of the functions and types that hold any of these sorted offsets.
+fn names_around<'a>(tree: &Tree, text: &'a str, mut offsets: &[usize]) -> HashSet<&'a str> {
+    let mut names = HashSet::new();
+    tree.walk(|node, _| {
+        offsets = &offsets[offsets.partition_point(|offset| *offset < node.start_byte())..];
+        match offsets.first() {
+            None => Next::Stop,
+            Some(offset) if *offset > node.end_byte() => Next::Sibling,
+            Some(_) => {
+                names.extend(scope_name(node, text));
+                Next::Children
+            }
+        }
+    });
+    names
 }
 
 /// Leaves the nodes at `depth` and below. After a statement, text belongs to the one around it.

@@ -4,10 +4,12 @@ use std::time::Instant;
 use ast_grep_core::AstGrep;
 use ast_grep_core::tree_sitter::{LanguageExt, StrDoc};
 use ast_grep_language::SupportLang;
-use tree_sitter::{Node, ParseOptions, ParseState, Parser};
+use tree_sitter::{InputEdit, Node, ParseOptions, ParseState, Parser, Point, TreeCursor};
 
 use super::{Language, OutOfTime};
+use crate::change::Shift;
 
+#[derive(Clone)]
 pub struct Tree {
     pub(super) language: Language,
     pub(super) ast: AstGrep<StrDoc<SupportLang>>,
@@ -29,12 +31,14 @@ pub(super) enum Next {
 impl Tree {
     /// Nothing if there is no grammar for the file, or it takes too long.
     pub fn of(path: &str, text: &str) -> Option<Self> {
-        Self::parse(Language::of(path)?, text, Instant::now() + super::PARSE_TIME).ok()
+        Self::parse(Language::of(path)?, text, None, Instant::now() + super::PARSE_TIME).ok()
     }
 
-    pub(super) fn parse(
+    /// What `similar` shares with the text is not parsed again.
+    pub fn parse(
         language: Language,
         text: &str,
+        similar: Option<&Self>,
         deadline: Instant,
     ) -> Result<Self, OutOfTime> {
         // Grammars take NUL for the end of the file, which would hide the code after it.
@@ -51,10 +55,43 @@ impl Tree {
                 ControlFlow::Break(())
             }
         };
-        let options = ParseOptions::new().progress_callback(&mut watch_clock);
-        let mut read = |offset: usize, _| src.as_bytes().get(offset..).unwrap_or_default();
-        let tree = parser.parse_with_options(&mut read, None, Some(options)).ok_or(OutOfTime)?;
+        let mut parse = |reused: Option<tree_sitter::Tree>| {
+            let options = ParseOptions::new().progress_callback(&mut watch_clock);
+            let mut read = |offset: usize, _| src.as_bytes().get(offset..).unwrap_or_default();
+            parser.parse_with_options(&mut read, reused.as_ref(), Some(options)).ok_or(OutOfTime)
+        };
+        let reused = similar.filter(|similar| similar.language == language);
+        let mut tree = parse(reused.map(|similar| similar.edited_to(&src)))?;
+        // Recovery from an error depends on what was reused, and fingerprints must not.
+        if tree.root_node().has_error() && reused.is_some_and(|similar| similar.source() != src) {
+            tree = parse(None)?;
+        }
         Ok(Self { language, ast: AstGrep::doc(StrDoc { src, lang: language.grammar, tree }) })
+    }
+
+    fn edited_to(&self, new: &str) -> tree_sitter::Tree {
+        let (old, mut tree) = (self.source(), self.ast.root().get_doc().tree.clone());
+        let (mut offset, mut point) = (0, Point::default());
+        for edit in Shift::between(old, new).edits() {
+            (offset, point) = (edit.new.start, after(point, &new[offset..edit.new.start]));
+            tree.edit(&InputEdit {
+                start_byte: offset,
+                old_end_byte: offset + edit.old.len(),
+                new_end_byte: edit.new.end,
+                start_position: point,
+                old_end_position: after(point, &old[edit.old.clone()]),
+                new_end_position: after(point, &new[edit.new.clone()]),
+            });
+        }
+        tree
+    }
+
+    fn source(&self) -> &str {
+        &self.ast.root().get_doc().src
+    }
+
+    pub(super) fn root(&self) -> Node<'_> {
+        self.ast.root().get_inner_node()
     }
 
     pub fn first_error(&self) -> Option<SyntaxError> {
@@ -82,10 +119,14 @@ impl Tree {
 
     /// Visits nodes in source order, each with its depth. It does not recurse, so any depth is safe.
     pub(super) fn walk<'t>(&'t self, mut visit: impl FnMut(Node<'t>, usize) -> Next) {
-        let mut cursor = self.ast.root().get_inner_node().walk();
+        self.walk_cursor(|cursor, depth| visit(cursor.node(), depth));
+    }
+
+    pub(super) fn walk_cursor<'t>(&'t self, mut visit: impl FnMut(&TreeCursor<'t>, usize) -> Next) {
+        let mut cursor = self.root().walk();
         let mut depth = 0;
         loop {
-            match visit(cursor.node(), depth) {
+            match visit(&cursor, depth) {
                 Next::Stop => return,
                 Next::Children if cursor.goto_first_child() => depth += 1,
                 Next::Children | Next::Sibling => {
@@ -97,6 +138,44 @@ impl Tree {
                     }
                 }
             }
+        }
+    }
+}
+
+fn after(point: Point, text: &str) -> Point {
+    match text.rfind('\n') {
+        Some(last) => Point::new(point.row + text.matches('\n').count(), text.len() - last - 1),
+        None => Point::new(point.row, point.column + text.len()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn python() -> impl Strategy<Value = String> {
+        let lines = [
+            "def f(x):\n",
+            "    a = 'é'\n",
+            "    if a:\n",
+            "        g(a,\n",
+            "  1)\n",
+            "b = 2\n",
+            "\n",
+        ];
+        prop::collection::vec(prop::sample::select(lines.to_vec()), 0..12)
+            .prop_map(|lines| lines.concat())
+    }
+
+    proptest! {
+        #[test]
+        fn reuse_does_not_change_the_tree(old in python(), new in python()) {
+            let deadline = Instant::now() + crate::syntax::PARSE_TIME;
+            let (old, fresh) = (Tree::of("a.py", &old).unwrap(), Tree::of("a.py", &new).unwrap());
+            let reused = Tree::parse(old.language, &new, Some(&old), deadline).unwrap();
+            prop_assert_eq!(reused.root().to_sexp(), fresh.root().to_sexp());
         }
     }
 }

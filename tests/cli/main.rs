@@ -5,6 +5,7 @@ mod context;
 mod cost;
 mod file_kinds;
 mod generated;
+mod impact;
 mod output;
 mod patches;
 mod programs;

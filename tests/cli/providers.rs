@@ -68,6 +68,7 @@ fn no_documented_fault_approves_and_the_final_ones_are_not_retried() {
             "model-unusable" | "refused" | "rejected" => {
                 assert!(tries == tried.len() && tries <= 5, "{name}: {tried:?}")
             }
+            "cut-off" => assert_eq!(tries, (2 * tried.len()).min(5), "{name}"),
             _ => assert_eq!(tries, 5, "{name}"),
         }
     }

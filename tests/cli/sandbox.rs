@@ -168,7 +168,7 @@ fn the_cache_holds_only_what_was_needed_and_mends_itself() {
         .unwrap()
         .map(|entry| entry.unwrap().path())
         .collect();
-    assert_eq!(entries.len(), 3, "a small change needs no chunker");
+    assert_eq!(entries.len(), 4, "a small change needs no chunker");
     let whole: Vec<Vec<u8>> = entries.iter().map(|entry| fs::read(entry).unwrap()).collect();
     let mut flipped = whole[0].clone();
     flipped[8192..9000].fill(0xff);

@@ -2,6 +2,7 @@
 
 mod bench;
 mod e2e;
+mod measure;
 mod plugins;
 
 use std::path::{Path, PathBuf};
@@ -19,6 +20,10 @@ enum Chore {
     Bench(bench::Arguments),
     /// Run the binary against real servers, installing them on first use
     E2e(e2e::Arguments),
+    /// Replay real commits, and list what the offline reviewers say of them
+    Noise(measure::noise::Arguments),
+    /// Break used functions in real repositories, and count the breaks that are found
+    Catch(measure::catch::Arguments),
 }
 
 fn main() -> Result<()> {
@@ -26,6 +31,8 @@ fn main() -> Result<()> {
         Chore::Plugins(arguments) => plugins::build(&arguments),
         Chore::Bench(arguments) => bench::run(&arguments),
         Chore::E2e(arguments) => e2e::run(&arguments),
+        Chore::Noise(arguments) => measure::noise::run(&arguments),
+        Chore::Catch(arguments) => measure::catch::run(&arguments),
     }
 }
 

@@ -14,7 +14,7 @@ use crate::{files_below, root, run, target_folder};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const FEATURES: &str = "-Ctarget-feature=+simd128";
-const BUILT_IN: [&str; 5] = ["adapters", "chunker", "classifier", "rules", "secrets"];
+const BUILT_IN: [&str; 6] = ["adapters", "chunker", "classifier", "impact", "rules", "secrets"];
 const FIXTURE_WORLDS: [&str; 3] = ["chunker", "classifier", "reviewer"];
 
 struct Component {
@@ -37,6 +37,9 @@ fn components() -> impl Iterator<Item = Component> {
 
 #[derive(Args)]
 pub struct Arguments {
+    /// Only these plugins [default: all]
+    names: Vec<String>,
+
     /// A Rust installation that has the wasm32-unknown-unknown target, if the default one lacks it
     #[arg(long, value_name = "DIR")]
     toolchain: Option<PathBuf>,
@@ -44,7 +47,9 @@ pub struct Arguments {
 
 pub fn build(arguments: &Arguments) -> Result<()> {
     for component in components() {
-        if is_fresh(&component)? {
+        let names = &arguments.names;
+        let is_wanted = names.is_empty() || names.iter().any(|name| name == component.name);
+        if !is_wanted || is_fresh(&component)? {
             continue;
         }
         let Component { name, file, .. } = &component;

@@ -89,7 +89,11 @@ impl Client<'_> {
         let bill = |usage: Usage| ticket.bill(question.agent, model, &usage);
         let response =
             self.transport.send(access, request, &caller).map_err(|broken| match broken {
-                Broken::Cancelled => cancelled(),
+                // The provider may have read the prompt, and then charges for it.
+                Broken::Cancelled => {
+                    bill(Usage::guess(input_tokens, 0));
+                    cancelled()
+                }
                 Broken::Unsent(failure) => Miss::Failure(failure),
                 Broken::Lost(failure) => {
                     bill(Usage::guess(input_tokens, 0));

@@ -9,7 +9,7 @@ use memchr::memmem;
 use super::replies::Stated;
 use crate::change::{ChangedFile, Side};
 use crate::digest;
-use crate::finding::{Claim, Finding, Severity};
+use crate::finding::{Claim, Finding, Related, Severity};
 use crate::review::context::{Document, Library, without_escapes};
 use crate::review::present;
 use crate::syntax::Fingerprint;
@@ -63,6 +63,8 @@ impl<'a> Grounder<'a> {
             fix: None,
             secret: false,
             caused_by_change: false,
+            subject: None,
+            related: Vec::new(),
         };
         let Some(place) = self.find(&path, &stated.quote, stated.line) else {
             let is_promise = readings(&stated.quote)
@@ -88,17 +90,16 @@ impl<'a> Grounder<'a> {
             return if is_promise { Ok(finding) } else { Err(Box::new(finding)) };
         };
 
-        let cause = if place.is_changed {
-            Some(path.clone())
-        } else {
-            self.cause(&stated.caused_by, &path)
-        };
-        let severity = if cause.is_some() { claim.severity } else { Severity::Boyscout };
+        let cause = (!place.is_changed).then(|| self.cause(&stated.caused_by, &path)).flatten();
+        let is_caused = place.is_changed || cause.is_some();
+        let severity = if is_caused { claim.severity } else { Severity::Boyscout };
+        let changed_file = cause.as_ref().map_or(path, |cause| cause.file.clone());
+        let claim = Claim { related: Vec::from_iter(cause), ..claim };
         let finding = match place.side {
             Side::New => self.on_code(Claim { severity, ..claim }, &place, &stated.fix),
             Side::Old => self.on_removal(claim, &place),
         };
-        Ok(Finding { changed_file: cause.unwrap_or(path), ..finding })
+        Ok(Finding { changed_file, ..finding })
     }
 
     fn on_code(&self, claim: Claim, Place { document, bytes, .. }: &Place, fix: &str) -> Finding {
@@ -191,8 +192,8 @@ impl<'a> Grounder<'a> {
         readings(quote).iter().find_map(|quote| nearest(quote)).or_else(around_mask)
     }
 
-    /// The changed file in which the quote is a changed line.
-    fn cause(&self, quote: &str, own_path: &str) -> Option<String> {
+    /// Where the quote is a changed line.
+    fn cause(&self, quote: &str, own_path: &str) -> Option<Related> {
         let others = self
             .library
             .change
@@ -200,12 +201,16 @@ impl<'a> Grounder<'a> {
             .iter()
             .filter(|file| file.left_out.is_none())
             .map(|file| file.path.as_str());
-        let is_changed_in = |path: &&str| {
-            readings(quote)
-                .iter()
-                .any(|quote| self.copies(path, quote).iter().any(|place| place.is_changed))
-        };
-        [own_path].into_iter().chain(others).find(is_changed_in).map(str::to_owned)
+        let readings = readings(quote);
+        [own_path].into_iter().chain(others).find_map(|path| {
+            let mut places = readings.iter().flat_map(|quote| self.copies(path, quote));
+            let line = places.find(|place| place.is_changed)?.line;
+            Some(Related {
+                file: path.to_owned(),
+                line,
+                message: "The change that causes it".into(),
+            })
+        })
     }
 
     /// On the new side, and among the removed lines of the old.

@@ -87,6 +87,8 @@ impl Reviewer for Misbehave {
             title,
             secret: false,
             caused_by_change: false,
+            subject: None,
+            related: Vec::new(),
         }])
     }
 }

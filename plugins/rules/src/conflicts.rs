@@ -62,5 +62,7 @@ fn finding(block: Block) -> Finding {
         fix: None,
         secret: false,
         caused_by_change: false,
+        subject: None,
+        related: Vec::new(),
     }
 }

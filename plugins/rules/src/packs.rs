@@ -38,5 +38,7 @@ fn finding(found: RuleMatch) -> Finding {
         fix: found.fix,
         secret: false,
         caused_by_change: false,
+        subject: None,
+        related: Vec::new(),
     }
 }

@@ -36,5 +36,7 @@ pub fn find(file: &ChangedFile, text: &str) -> Option<Finding> {
         fix: None,
         secret: false,
         caused_by_change: true,
+        subject: None,
+        related: Vec::new(),
     })
 }

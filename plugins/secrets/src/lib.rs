@@ -102,6 +102,8 @@ impl Secret {
             fix: None,
             secret: true,
             caused_by_change: false,
+            subject: None,
+            related: Vec::new(),
         }
     }
 }

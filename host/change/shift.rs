@@ -1,0 +1,138 @@
+//! Where the bytes of one text went in another.
+
+use std::ops::Range;
+
+use imara_diff::{Algorithm, Diff, InternedInput};
+
+/// Bytes that were replaced.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub old: Range<usize>,
+    pub new: Range<usize>,
+    /// What it inserts starts, or ends, with a letter or digit, and so joins the word beside it.
+    joins: (bool, bool),
+}
+
+/// Edits in order, none overlapping.
+#[derive(Debug, Default)]
+pub struct Shift(Vec<Edit>);
+
+impl Shift {
+    pub fn between(old: &str, new: &str) -> Self {
+        Self::within(0, old, new)
+    }
+
+    /// For a part of a text that starts at `offset`, when the rest is unchanged.
+    pub fn within(offset: usize, old: &str, new: &str) -> Self {
+        if old == new {
+            return Self::default();
+        }
+        let mut input = InternedInput::default();
+        input.update_before(old.split_inclusive('\n'));
+        input.update_after(new.split_inclusive('\n'));
+        let (old_starts, new_starts) = (line_starts(old), line_starts(new));
+        let mut edits = Vec::new();
+        for hunk in Diff::compute(Algorithm::Myers, &input).hunks() {
+            let before = &old_starts[hunk.before.start as usize..=hunk.before.end as usize];
+            let after = &new_starts[hunk.after.start as usize..=hunk.after.end as usize];
+            let whole = |starts: &[usize]| starts[0]..starts[starts.len() - 1];
+            let edit = |(before, after)| Edit::trimmed(old, whole(before), new, whole(after));
+            // As many lines as before are likely the same lines, indented or ended differently.
+            if before.len() == after.len() {
+                edits.extend(before.windows(2).zip(after.windows(2)).map(edit));
+            } else {
+                edits.push(edit((before, after)));
+            }
+        }
+        let moved = |range: Range<usize>| offset + range.start..offset + range.end;
+        let moved = |edit: Edit| Edit { old: moved(edit.old), new: moved(edit.new), ..edit };
+        Self(edits.into_iter().map(moved).collect())
+    }
+
+    pub fn edits(&self) -> &[Edit] {
+        &self.0
+    }
+
+    /// Nothing if those bytes were edited.
+    pub fn range(&self, bytes: &Range<usize>) -> Option<Range<usize>> {
+        let first = self.0.partition_point(|edit| edit.old.end < bytes.start);
+        let mut near = self.0[first..].iter().take_while(|edit| edit.old.start <= bytes.end);
+        let alters = |Edit { old, joins, .. }: &Edit| {
+            old.start < bytes.end && bytes.start < old.end
+                || old.start == bytes.end && joins.0 && !bytes.is_empty()
+                || old.end == bytes.start && joins.1
+        };
+        let start = self.offset(bytes.start);
+        (!near.any(alters)).then(|| start..start + bytes.len())
+    }
+
+    /// An offset in replaced bytes goes to the start of their replacement.
+    pub fn offset(&self, offset: usize) -> usize {
+        let next = self.0.partition_point(|edit| edit.old.end <= offset);
+        match (self.0.get(next), self.0[..next].last()) {
+            (Some(around), _) if around.old.start < offset => around.new.start,
+            (_, Some(last)) => last.new.end + (offset - last.old.end),
+            _ => offset,
+        }
+    }
+}
+
+impl Edit {
+    /// Without what both sides start and end with.
+    fn trimmed(old_text: &str, old: Range<usize>, new_text: &str, new: Range<usize>) -> Self {
+        let shared = |(a, b): (char, char)| (a == b).then(|| a.len_utf8());
+        let (before, after) = (&old_text[old.clone()], &new_text[new.clone()]);
+        let start: usize = before.chars().zip(after.chars()).map_while(shared).sum();
+        let (before, after) = (&before[start..], &after[start..]);
+        let end: usize = before.chars().rev().zip(after.chars().rev()).map_while(shared).sum();
+        let inserted = &after[..after.len() - end];
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        Self {
+            old: old.start + start..old.end - end,
+            new: new.start + start..new.end - end,
+            joins: (inserted.starts_with(is_word), inserted.ends_with(is_word)),
+        }
+    }
+}
+
+/// With the end of the text.
+fn line_starts(text: &str) -> Vec<usize> {
+    let ends = text.split_inclusive('\n').scan(0, |end, line| {
+        *end += line.len();
+        Some(*end)
+    });
+    std::iter::once(0).chain(ends).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn follow(old: &str, code: &str, new: &str) -> Option<usize> {
+        let start = old.find(code).unwrap();
+        Shift::between(old, new).range(&(start..start + code.len())).map(|bytes| bytes.start)
+    }
+
+    #[test]
+    fn code_moves_unless_it_is_edited() {
+        assert_eq!(follow("key = a\n", "key = a", "key = b\nkey = a\n"), Some(8));
+        assert_eq!(follow("if a:\nb()\nc()\n", "b()", "if a:\n  b()\n  c()\n"), Some(8));
+        assert_eq!(follow("a\nf(x)\n", "f(x)", "a\r\nf(x)\r\n"), Some(3));
+        assert_eq!(follow("a\nf(x)\n", "f(x)", "a\nf(y)\n"), None);
+        assert_eq!(follow("k = abc;\n", "abc", "k = abcd;\n"), None);
+    }
+
+    proptest! {
+        #[test]
+        fn what_is_followed_is_the_same_text(old in "[ab😀 \n]{0,30}", new in "[ab😀 \n]{0,30}", from in 0..40usize, length in 0..12usize) {
+            let bytes = old.floor_char_boundary(from)..old.floor_char_boundary(from + length);
+            let shift = Shift::between(&old, &new);
+            prop_assert!(new.is_char_boundary(shift.offset(bytes.start)));
+            if let Some(moved) = shift.range(&bytes) {
+                prop_assert_eq!(&new[moved], &old[bytes]);
+            }
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The host's side of the `repo` and `syntax` interfaces, which reviewers import.
+
+use std::sync::Arc;
+
+use wasmtime::Trap;
+
+use super::bindings::reviewer::squad::plugin::{repo, syntax};
+use super::bindings::types;
+use super::call::Call;
+use super::{Repo, Rulebook, records};
+use crate::change::{Side, Text};
+use crate::syntax::{FlatNode, FlatTree, Language, Level, OutOfTime, ParsedFile, RuleMatch, Tree};
+
+pub(super) struct Imports {
+    pub parsed: Arc<ParsedFile>,
+    pub repo: Arc<Repo>,
+    pub rules: Arc<Rulebook>,
+}
+
+impl repo::Host for Call<Imports> {
+    fn read(&mut self, path: String, side: repo::Side) -> Option<String> {
+        self.imports.repo.read(&path, side.into()).map(|text| text.to_string())
+    }
+
+    fn changed(&mut self, path: String) -> Option<types::ChangedFile> {
+        self.imports.repo.changed(&path).map(records::changed_file)
+    }
+
+    fn paths(&mut self, prefix: String, suffix: String) -> Vec<String> {
+        self.imports.repo.paths(&prefix).filter(|path| path.ends_with(&suffix)).cloned().collect()
+    }
+
+    fn search(&mut self, word: String, endings: Vec<String>) -> Vec<String> {
+        self.imports.repo.search(&word, &endings)
+    }
+}
+
+impl syntax::Host for Call<Imports> {
+    fn language(&mut self) -> wasmtime::Result<Option<String>> {
+        Ok(self.imports.parsed.language.map(|language| language.name.to_owned()))
+    }
+
+    fn match_rules(
+        &mut self,
+        rules: Vec<String>,
+    ) -> wasmtime::Result<Result<Vec<syntax::RuleMatch>, String>> {
+        let parsed = &self.imports.parsed;
+        let (Some(language), Some((tree, text))) = (parsed.language, self.tree(Side::New)?) else {
+            return Ok(Ok(Vec::new()));
+        };
+        let rules = match self.imports.rules.cache.compile(language, &rules) {
+            Ok(rules) => rules,
+            Err(problem) => return Ok(Err(problem)),
+        };
+        let added =
+            parsed.file.hunks.iter().map(|hunk| &hunk.new).filter(|lines| !lines.is_empty());
+        let changed: Vec<_> =
+            added.map(|lines| text.bytes_of(&(lines.start..=lines.end - 1))).collect();
+        let matches = rules.find(tree, &changed, self.deadline).map_err(interrupt)?;
+        Ok(Ok(matches.into_iter().map(|found| rule_match(found, text)).collect()))
+    }
+
+    fn team_rules(&mut self) -> wasmtime::Result<Vec<String>> {
+        let Imports { parsed, rules, .. } = &self.imports;
+        let applying = rules.team.iter().filter(|rule| {
+            parsed.language.is_some_and(|language| rule.applies_to(&parsed.file.path, language))
+        });
+        Ok(applying.map(|rule| rule.source.clone()).collect())
+    }
+
+    fn parse(
+        &mut self,
+        path: String,
+        side: repo::Side,
+        folded: Vec<String>,
+    ) -> wasmtime::Result<Option<syntax::Tree>> {
+        let (file, side) = (&self.imports.parsed.file, Side::from(side));
+        let own_path = file.old_path.as_ref().filter(|_| side == Side::Old).unwrap_or(&file.path);
+        let is_same_grammar = Language::of(&path) == self.imports.parsed.language;
+        if let Some((tree, _)) =
+            if path == *own_path && is_same_grammar { self.tree(side)? } else { None }
+        {
+            return Ok(Some(tree.flatten(&folded).into()));
+        }
+        let Some(language) = Language::of(&path) else { return Ok(None) };
+        let Some(text) = self.imports.repo.read(&path, side) else { return Ok(None) };
+        let tree = Tree::parse(language, &text, None, self.deadline).map_err(interrupt)?;
+        Ok(Some(tree.flatten(&folded).into()))
+    }
+
+    fn first_error(&mut self, side: repo::Side) -> wasmtime::Result<Option<syntax::SyntaxError>> {
+        let Some((tree, text)) = self.tree(side.into())? else { return Ok(None) };
+        Ok(tree.first_error().map(|error| syntax::SyntaxError {
+            span: records::span(text, &error.bytes),
+            expected: error.expected,
+        }))
+    }
+}
+
+impl Call<Imports> {
+    fn tree(&self, side: Side) -> wasmtime::Result<Option<(&Tree, &Text)>> {
+        let parsed = &self.imports.parsed;
+        Ok(parsed.tree(side, self.deadline).map_err(interrupt)?.zip(parsed.file.text(side)))
+    }
+}
+
+/// Time that the host spends for a plugin is the plugin's time.
+fn interrupt(_: OutOfTime) -> wasmtime::Error {
+    Trap::Interrupt.into()
+}
+
+fn rule_match(found: RuleMatch, text: &Text) -> syntax::RuleMatch {
+    let RuleMatch { id, level, message, note, metadata, bytes, fix } = found;
+    let level = match level {
+        Level::Off | Level::Hint => syntax::Level::Hint,
+        Level::Info => syntax::Level::Info,
+        Level::Warning => syntax::Level::Warning,
+        Level::Error => syntax::Level::Error,
+    };
+    syntax::RuleMatch { id, level, message, note, metadata, span: records::span(text, &bytes), fix }
+}
+
+impl From<FlatTree> for syntax::Tree {
+    fn from(FlatTree { nodes, kinds, fields, has_error }: FlatTree) -> Self {
+        let node = |FlatNode { kind, field, start, end, descendants }| syntax::Node {
+            kind,
+            field,
+            start,
+            end,
+            descendants,
+        };
+        Self { nodes: nodes.into_iter().map(node).collect(), kinds, fields, has_error }
+    }
+}
+
+impl From<repo::Side> for Side {
+    fn from(side: repo::Side) -> Self {
+        match side {
+            repo::Side::Old => Self::Old,
+            repo::Side::New => Self::New,
+        }
+    }
+}
