@@ -1,0 +1,53 @@
+// Opens code-server in Chromium and takes the steps. `cargo xtask e2e vscode` runs it.
+
+import { chromium } from "playwright-core";
+
+import * as home from "./home";
+import { plantWorkspaceSettings, STEPS } from "./steps";
+import { PATIENCE_MS, Workbench } from "./workbench";
+
+const OFFLINE_FLAGS = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-quic",
+  "--disable-sync",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
+function variable(name: string): string {
+  const value = process.env[name];
+  if (!value) throw new Error(`${name} is not set: run \`cargo xtask e2e vscode\``);
+  return value;
+}
+
+async function main(): Promise<void> {
+  const screenshots = variable("E2E_SCREENSHOTS");
+  plantWorkspaceSettings();
+  const browser = await chromium.launch({
+    executablePath: variable("E2E_BROWSER"),
+    args: ["--disable-gpu", "--no-first-run", ...OFFLINE_FLAGS],
+  });
+  try {
+    const page = await browser.newPage({ viewport: { width: 1200, height: 780 } });
+    page.setDefaultTimeout(PATIENCE_MS);
+    await page.goto(`${variable("E2E_URL")}/?folder=${encodeURIComponent(home.path("shop"))}`);
+    for (const { name, claim, check } of STEPS) {
+      const started = Date.now();
+      try {
+        await check(new Workbench(page));
+      } catch (error) {
+        await page.screenshot({ path: `${screenshots}/failure.png` });
+        throw new Error(`FAILED vscode: ${claim}`, { cause: error });
+      }
+      await page.screenshot({ path: `${screenshots}/${name}.png` });
+      console.log(`ok vscode: ${claim} (${((Date.now() - started) / 1000).toFixed()} s)`);
+    }
+  } finally {
+    await browser.close();
+  }
+}
+
+main().catch((error: unknown) => {
+  console.error(error);
+  process.exitCode = 1;
+});
