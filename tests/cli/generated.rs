@@ -56,19 +56,31 @@ fn command_reference() {
 
 #[test]
 fn rule_reference() {
-    let row = |rule: serde_json::Value| {
-        let severity = if rule["severity"] == "error" { "must-fix" } else { "recommended" };
-        let in_tests = if rule["metadata"]["tests"] == "skip" { "no" } else { "yes" };
-        format!(
-            "| `{}` | {} | {severity} | {in_tests} |\n",
-            text(&rule["id"]),
-            text(&rule["message"]).replace('|', "\\|")
-        )
-    };
-    let rows: String = all_rules().into_iter().map(row).collect();
-    assert_section(
-        "docs/rules.md",
-        "## The rules",
-        &format!("| Rule | Finds | Severity | In tests |\n|---|---|---|---|\n{rows}"),
+    let mut sections = String::new();
+    for pack in all_rules().chunk_by(|(a, _), (b, _)| a == b) {
+        sections += &format!("\n## {}\n\n", pack[0].0);
+        sections +=
+            "| Rule | Finds | Why, and what to do | Severity | In tests |\n|---|---|---|---|---|\n";
+        for (_, rule) in pack {
+            let [id, title, why] =
+                ["id", "message", "note"].map(|key| text(&rule[key]).replace('|', "\\|"));
+            let severity = match text(&rule["severity"]) {
+                "blocker" => "blocker",
+                "error" => "must-fix",
+                "warning" => "recommended",
+                _ => "nit",
+            };
+            let in_tests = if rule["metadata"]["tests"] == "skip" { "no" } else { "yes" };
+            sections += &format!("| `{id}` | {title} | {why} | {severity} | {in_tests} |\n");
+        }
+    }
+    let introduction = format!(
+        "The {} built-in [rules](rules.md), by pack. `squad-host rules ID` shows a rule's examples.\n\
+         This page is generated from `plugins/rules/packs/`.\n",
+        all_rules().len()
+    );
+    assert_current(
+        "docs/rule-reference.md",
+        &format!("# Rule reference\n\n{introduction}{sections}"),
     );
 }

@@ -1,8 +1,10 @@
 //! Markers that a merge left behind.
 
 use memchr::memmem;
-use squad_sdk::reviewer::{Finding, Severity};
+use squad_sdk::reviewer::Finding;
 use squad_sdk::{ChangedFile, Position, Span};
+
+use crate::catalogue;
 
 /// A conflict, or what is left of one.
 struct Block {
@@ -37,7 +39,8 @@ pub fn find(file: &ChangedFile, text: &str) -> Vec<Finding> {
         }
         is_open = opens;
     }
-    blocks.into_iter().filter(|block| block.is_touched).map(finding).collect()
+    let rule = catalogue::entry("conflict-marker");
+    blocks.iter().filter(|block| block.is_touched).map(|block| rule.finding(block.span)).collect()
 }
 
 /// Git labels its markers, which tells them from rules under headings. `=======` has no label, so
@@ -49,20 +52,4 @@ fn is_marker(line: &str, sign: char) -> bool {
     line.len() - rest.len() >= 7
         && !matches!(label, "" | "SEARCH" | "REPLACE")
         && !label.ends_with(['<', '>'])
-}
-
-fn finding(block: Block) -> Finding {
-    Finding {
-        rule: "conflict-marker".into(),
-        class: "conflict-marker".into(),
-        severity: Severity::Blocker,
-        span: block.span,
-        title: "Unresolved merge conflict".into(),
-        detail: "A merge left its markers in this file. Keep the lines that you want, and delete the markers.".into(),
-        fix: None,
-        secret: false,
-        caused_by_change: false,
-        subject: None,
-        related: Vec::new(),
-    }
 }

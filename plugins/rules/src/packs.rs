@@ -1,22 +1,65 @@
-//! Runs the YAML rules in `packs/`.
+//! Runs the ast-grep rules: those in `packs/`, and the team's.
 
+use memchr::memmem;
 use squad_sdk::reviewer::syntax::{self, Level, RuleMatch};
 use squad_sdk::reviewer::{Finding, Severity};
 use squad_sdk::{ChangedFile, paths};
 
-const PACKS: &[(&str, &[&str])] = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
+use crate::catalogue::{ENTRIES, Entry};
+use crate::test_code::TestCode;
 
-pub fn find(file: &ChangedFile, language: &str) -> Result<Vec<Finding>, String> {
-    let pack = if matches!(language, "typescript" | "tsx") { "javascript" } else { language };
-    let Some((_, rules)) = PACKS.iter().find(|(name, _)| *name == pack) else {
+/// Added lines times the bytes of the file: about a new file of 2,500 lines. Beyond it, the rules
+/// that search the file for each candidate could miss the deadline.
+const MOST_SEARCH_WORK: u64 = 250_000_000;
+
+/// Code that a project's own people run, on values of their own.
+const SCRIPT_FOLDERS: [&str; 4] = [".github", "migrations", "script", "scripts"];
+
+pub fn find(file: &ChangedFile, text: &str, language: &str) -> Result<Vec<Finding>, String> {
+    let added_lines: u64 = file.hunks.iter().map(|hunk| u64::from(hunk.new_count)).sum();
+    if added_lines == 0 {
         return Ok(Vec::new());
-    };
-    let rules: Vec<String> = rules.iter().map(|rule| (*rule).to_owned()).collect();
+    }
+    let is_test_file = paths::is_test(&file.path);
+    let is_script = paths::folders(&file.path).any(|folder| SCRIPT_FOLDERS.contains(&folder));
+    let can_search = added_lines * text.len() as u64 <= MOST_SEARCH_WORK;
+    let built_in = ENTRIES.iter().filter(|entry| {
+        runs_on(entry.pack, language)
+            && !(entry.skips_tests && is_test_file)
+            && !(entry.skips_scripts && is_script)
+            && (can_search || !entry.searches_file)
+            && has_a_word(entry, text)
+    });
+    let rules: Vec<String> =
+        built_in.map(|entry| entry.matcher.to_owned()).chain(syntax::team_rules()).collect();
+    if rules.is_empty() {
+        return Ok(Vec::new());
+    }
+
     let mut matches = syntax::match_rules(&rules)?;
-    if paths::is_test(&file.path) {
-        matches.retain(|found| metadata(found, "tests") != Some("skip"));
+    let skips_tests = |found: &RuleMatch| metadata(found, "tests") == Some("skip");
+    if is_test_file {
+        matches.retain(|found| !skips_tests(found));
+    } else if matches.iter().any(skips_tests) {
+        let tests = TestCode::within(text, language)?;
+        matches.retain(|found| !(skips_tests(found) && tests.holds(found.span)));
     }
     Ok(matches.into_iter().map(finding).collect())
+}
+
+fn runs_on(pack: &str, language: &str) -> bool {
+    match pack {
+        "c" => matches!(language, "c" | "cpp"),
+        "javascript" => matches!(language, "javascript" | "typescript" | "tsx"),
+        "jsx" => matches!(language, "javascript" | "tsx"),
+        _ => pack == language,
+    }
+}
+
+/// Compiling a rule costs far more than this search.
+fn has_a_word(entry: &Entry, text: &str) -> bool {
+    let holds = |word: &&str| memmem::find(text.as_bytes(), word.as_bytes()).is_some();
+    entry.words.is_empty() || entry.words.iter().any(holds)
 }
 
 fn metadata<'a>(found: &'a RuleMatch, key: &str) -> Option<&'a str> {
@@ -24,21 +67,14 @@ fn metadata<'a>(found: &'a RuleMatch, key: &str) -> Option<&'a str> {
 }
 
 fn finding(found: RuleMatch) -> Finding {
-    Finding {
-        class: metadata(&found, "class").unwrap_or(&found.id).to_owned(),
-        rule: found.id,
-        severity: match found.level {
-            Level::Error => Severity::MustFix,
-            Level::Warning => Severity::Recommended,
-            Level::Info | Level::Hint => Severity::Nit,
-        },
-        span: found.span,
-        title: found.message,
-        detail: found.note.unwrap_or_default(),
-        fix: found.fix,
-        secret: false,
-        caused_by_change: false,
-        subject: None,
-        related: Vec::new(),
-    }
+    let class = metadata(&found, "class").unwrap_or(&found.id);
+    let severity = match found.level {
+        Level::Error => Severity::MustFix,
+        Level::Warning => Severity::Recommended,
+        Level::Info | Level::Hint => Severity::Nit,
+    };
+    // ast-grep lets a team's rule go without a message.
+    let title = if found.message.trim().is_empty() { &found.id } else { &found.message };
+    let finding = Finding::new(&found.id, class, severity, found.span, title);
+    Finding { detail: found.note.unwrap_or_default(), fix: found.fix, ..finding }
 }

@@ -1,8 +1,10 @@
 //! A file that parsed before the change, and no longer does.
 
 use squad_sdk::reviewer::repo::Side;
-use squad_sdk::reviewer::{Finding, Severity, syntax};
+use squad_sdk::reviewer::{Finding, syntax};
 use squad_sdk::{ChangedFile, Position, Span, Status};
+
+use crate::catalogue;
 
 pub fn find(file: &ChangedFile, text: &str) -> Option<Finding> {
     let error = (file.status != Status::Added).then(|| syntax::first_error(Side::New))??;
@@ -20,23 +22,9 @@ pub fn find(file: &ChangedFile, text: &str) -> Option<Finding> {
             Span { start: at(code.len() - code.trim_start().len()), end: at(code.len()) }
         }
     };
-    Some(Finding {
-        rule: "syntax-error".into(),
-        class: "syntax-error".into(),
-        // Grammars lag behind their languages, so this must not fail a review.
-        severity: Severity::Recommended,
-        span,
-        title: match error.expected {
-            Some(token) => format!("This file no longer parses: `{token}` is missing"),
-            None => "This file no longer parses".into(),
-        },
-        detail: "It parsed before this change, so the mistake is here or in a changed line near by. If the \
-                 compiler accepts it, the syntax is newer than the grammar, and this is a false alarm."
-            .into(),
-        fix: None,
-        secret: false,
-        caused_by_change: true,
-        subject: None,
-        related: Vec::new(),
-    })
+    let mut finding = catalogue::entry("syntax-error").finding(span);
+    if let Some(token) = error.expected {
+        finding.title = format!("{}: `{token}` is missing", finding.title);
+    }
+    Some(Finding { caused_by_change: true, ..finding })
 }

@@ -1,6 +1,7 @@
 //! The offline review of a range, beside gitleaks and ast-grep with the same rules.
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 
@@ -56,15 +57,21 @@ fn write_ast_grep_project(bench: &Bench) -> Result<String> {
     for file in files_below(&root().join("plugins/rules/packs"))? {
         let text = fs::read_to_string(&file)?;
         let rule = text.split("\n  bad:").next().unwrap_or_default();
+        let pack = file.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+        let grammars = match &*pack {
+            // These are matched in Rust.
+            _ if !rule.contains("\nrule:") => vec![],
+            "c" => vec!["c", "cpp"],
+            "javascript" => vec!["javascript", "typescript", "tsx"],
+            "jsx" => vec!["javascript", "tsx"],
+            other => vec![other],
+        };
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        fs::write(rules.join(&*name), rule)?;
-        for language in
-            ["typescript", "tsx"].into_iter().filter(|_| rule.contains("language: javascript"))
-        {
+        for grammar in grammars {
             let copy = rule
-                .replace("language: javascript", &format!("language: {language}"))
-                .replacen("id: ", &format!("id: {language}-"), 1);
-            fs::write(rules.join(format!("{language}-{name}")), copy)?;
+                .replacen(&format!("language: {pack}"), &format!("language: {grammar}"), 1)
+                .replacen("id: ", &format!("id: {grammar}-"), 1);
+            fs::write(rules.join(format!("{grammar}-{name}")), copy)?;
         }
     }
     let config = bench.scratch().join("sgconfig.yml");

@@ -13,6 +13,7 @@ rule:
 metadata:
   class: resource-leak
   tests: skip
+  words: [context.With]
   bad:
     - |
       package main

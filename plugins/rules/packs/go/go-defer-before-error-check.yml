@@ -31,6 +31,7 @@ rule:
         has: {field: condition, pattern: $ERR != nil}
 metadata:
   class: error-handling
+  words: ['.Close(']
   bad:
     - |
       package main

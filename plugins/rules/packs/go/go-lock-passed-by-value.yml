@@ -11,6 +11,7 @@ rule:
   inside: {inside: {field: parameters, pattern: $_}}
 metadata:
   class: race-condition
+  words: [' sync.']
   bad:
     - |
       package main

@@ -16,16 +16,20 @@ utils:
       - any: [{kind: identifier}, {kind: selector_expression}, {kind: index_expression}, {kind: call_expression}]
       - not: {matches: prepared}
       - not: {regex: '^[A-Z][A-Za-z0-9_]*$|([Tt]able(Name)?|[Cc]olumn|[Aa]lias|[Ee]xpr|SQL)$'}
-      - pattern: $V
-      - not:
-          inside:
-            stopBy: end
-            any:
-              - {kind: source_file, has: {matches: sets-value}}
-              - matches: set-above
+      # A name that the function does not declare may be a constant from any file of the package.
+      - any:
+          - not: {kind: identifier}
+          - pattern: $V
+            inside:
+              stopBy: end
+              any:
+                - has: {field: parameters, has: {has: {kind: identifier, pattern: $V}}}
+                - {kind: for_statement, has: {kind: range_clause, matches: sets-value}}
+                - matches: set-above
   sets-value:
-    kind: const_declaration
-    has: {kind: const_spec, has: {field: name, pattern: $V}}
+    any:
+      - has: {field: left, has: {pattern: $V}}
+      - {kind: var_declaration, has: {has: {kind: identifier, pattern: $V}}}
   sum:
     kind: binary_expression
     any:
@@ -90,6 +94,7 @@ rule:
 metadata:
   class: sql-injection
   tests: skip
+  words: [SELECT, INSERT, UPDATE, DELETE, 'select ', "select\n", 'insert into', 'update ', 'delete from', 'Select ', 'Insert ', 'Update ', 'Delete ']
   bad:
     - |
       package main
@@ -120,11 +125,24 @@ metadata:
           // Comments do not count.
           db.Query(query)
       }
-  good:
     - |
       package main
 
-      const done = "done"
+      func find(r *http.Request) {
+          name := r.FormValue("name")
+          db.Query("SELECT * FROM users WHERE name = '" + name + "'")
+      }
+    - |
+      package main
+
+      func find() {
+          for _, name := range names {
+              db.Exec("DELETE FROM users WHERE name = '" + name + "'")
+          }
+      }
+  good:
+    - |
+      package main
 
       func find(name string, id int) {
           db.Query("SELECT * FROM users WHERE name = $1", name)

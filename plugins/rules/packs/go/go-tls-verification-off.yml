@@ -27,6 +27,7 @@ utils:
 metadata:
   class: insecure-transport
   tests: skip
+  words: [InsecureSkipVerify]
   bad:
     - |
       package main

@@ -51,6 +51,7 @@ rule:
           follows: {has: {has: {field: function, pattern: {context: 'var _ = $GROUP.Add', selector: selector_expression}}}}
 metadata:
   class: race-condition
+  words: ['.Add(1)']
   bad:
     - |
       package main

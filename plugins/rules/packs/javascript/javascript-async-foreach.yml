@@ -42,6 +42,7 @@ rule:
                         has: {regex: ^async$}
 metadata:
   class: async-misuse
+  words: [forEach]
   bad:
     - |
       hooks.forEach(async (hook) => { await hook(); });

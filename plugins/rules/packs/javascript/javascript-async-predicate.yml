@@ -69,6 +69,7 @@ rule:
               - {kind: identifier, pattern: $SOURCE, inside: {stopBy: end, matches: set-above}}
 metadata:
   class: async-misuse
+  words: [async]
   bad:
     - |
       const present = paths.filter(async (path) => await exists(path));

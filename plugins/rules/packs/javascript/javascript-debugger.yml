@@ -14,6 +14,7 @@ rule:
       has: {field: condition, regex: '[Dd]ebug|DEBUG'}
 metadata:
   class: debug-leftover
+  words: [debugger]
   bad:
     - |
       function total(items) {

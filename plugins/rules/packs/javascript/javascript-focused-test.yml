@@ -20,6 +20,7 @@ rule:
 fix: $TEST
 metadata:
   class: focused-test
+  words: ['.only']
   bad:
     - |
       it.only('adds', () => { expect(add(1, 2)).toBe(3); });

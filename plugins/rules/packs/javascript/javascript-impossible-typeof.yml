@@ -20,6 +20,7 @@ rule:
             not: {regex: '^["''](undefined|object|boolean|number|bigint|string|symbol|function|unknown)["'']$'}
 metadata:
   class: logic-error
+  words: [typeof]
   bad:
     - |
       if (typeof items === 'array') walk(items);

@@ -12,6 +12,7 @@ rule:
     - has: {regex: '^(Number\.)?NaN$'}
 metadata:
   class: logic-error
+  words: ['NaN']
   bad:
     - |
       if (price === NaN) reject();

@@ -78,6 +78,8 @@ rule:
 metadata:
   class: command-injection
   tests: skip
+  scripts: skip
+  words: [child_process]
   bad:
     - |
       import { exec } from 'node:child_process';

@@ -106,6 +106,7 @@ rule:
 metadata:
   class: sql-injection
   tests: skip
+  words: [SELECT, INSERT, UPDATE, DELETE, 'select ', "select\n", 'insert into', 'update ', 'delete from', 'Select ', 'Insert ', 'Update ', 'Delete ']
   bad:
     - |
       db.query(`SELECT * FROM users WHERE name = '${name}'`);

@@ -24,6 +24,7 @@ rule:
 metadata:
   class: insecure-transport
   tests: skip
+  words: [rejectUnauthorized, NODE_TLS_REJECT]
   bad:
     - |
       const agent = new https.Agent({ keepAlive: true, rejectUnauthorized: false });

@@ -13,6 +13,7 @@ rule:
     - has: {nthChild: 1, not: {kind: list_splat}}
 metadata:
   class: logic-error
+  words: ['assert (', 'assert(']
   bad:
     - |
       assert (total > 0, "the total must be positive")

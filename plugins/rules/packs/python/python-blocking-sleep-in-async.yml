@@ -15,6 +15,7 @@ rule:
 metadata:
   class: async-misuse
   tests: skip
+  words: [time.sleep]
   bad:
     - |
       async def poll():

@@ -19,6 +19,7 @@ rule:
             - has: {field: name, regex: 'debug|pdb|(^|_)break(point)?(_|$)'}
 metadata:
   class: debug-leftover
+  words: ['breakpoint()', 'set_trace()']
   bad:
     - |
       def total(items):

@@ -17,6 +17,7 @@ rule:
 metadata:
   class: error-handling
   tests: skip
+  words: ['Error(', 'Exception(']
   bad:
     - |
       if amount < 0:

@@ -26,6 +26,7 @@ rule:
           - precedes: {regex: '^is( +not)?$'}
 metadata:
   class: logic-error
+  words: [' is ']
   bad:
     - |
       done = state is "done"

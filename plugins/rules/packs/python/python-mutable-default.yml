@@ -45,6 +45,7 @@ rule:
                 has: {field: left, pattern: $NAME}
 metadata:
   class: shared-mutable-state
+  words: ['=[', '= [', '={', '= {', 'list()', 'dict()', 'set()']
   bad:
     - |
       def add(item, items=[]):

@@ -118,6 +118,8 @@ rule:
 metadata:
   class: command-injection
   tests: skip
+  scripts: skip
+  words: ['shell=', 'shell =', os.system, os.popen, getoutput, getstatusoutput, subprocess_shell]
   bad:
     - |
       subprocess.run("tar cf out.tar " + path, shell=True, check=True)

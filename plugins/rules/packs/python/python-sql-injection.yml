@@ -138,6 +138,7 @@ rule:
 metadata:
   class: sql-injection
   tests: skip
+  words: [SELECT, INSERT, UPDATE, DELETE, 'select ', "select\n", 'insert into', 'update ', 'delete from', 'Select ', 'Insert ', 'Update ', 'Delete ']
   bad:
     - |
       db.execute(f"SELECT * FROM users WHERE name = '{name}'")

@@ -23,6 +23,7 @@ rule:
 metadata:
   class: insecure-transport
   tests: skip
+  words: ['verify=', 'verify =']
   bad:
     - |
       requests.get(url, timeout=5, verify=False)

@@ -22,6 +22,7 @@ rule:
 metadata:
   class: unsafe-deserialization
   tests: skip
+  words: [yaml.load, yaml.unsafe_load]
   bad:
     - |
       import yaml

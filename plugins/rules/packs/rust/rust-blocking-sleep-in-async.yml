@@ -5,14 +5,6 @@ message: '`thread::sleep` blocks the async executor'
 note: >-
   While the thread sleeps, no other task scheduled on it can run. Await the runtime's own timer,
   such as `tokio::time::sleep`, or move the work into `spawn_blocking`.
-utils:
-  in-test:
-    inside:
-      stopBy: end
-      any: [{kind: function_item}, {kind: mod_item}, {kind: impl_item}]
-      follows:
-        stopBy: {not: {any: [{kind: attribute_item}, {kind: line_comment}]}}
-        regex: '^#\[(cfg\((all\()?test[,)]|([a-z_]+::)*(rs)?test[\](])'
 rule:
   kind: call_expression
   all:
@@ -23,10 +15,10 @@ rule:
           - kind: async_block
           - {kind: function_item, has: {kind: function_modifiers, regex: async}}
           - {kind: closure_expression, regex: ^async}
-    - not: {matches: in-test}
 metadata:
   class: async-misuse
   tests: skip
+  words: ['thread::sleep']
   bad:
     - |
       async fn poll(d: std::time::Duration) { std::thread::sleep(d); }

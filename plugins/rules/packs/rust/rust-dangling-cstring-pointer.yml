@@ -33,6 +33,7 @@ rule:
         any: [{kind: let_declaration}, {kind: assignment_expression}]
 metadata:
   class: memory-safety
+  words: ['CString::new']
   bad:
     - |
       fn open(path: &str) {

@@ -6,14 +6,6 @@ note: >-
   `_` binds nothing, so the guard is dropped on this line and the code below runs unlocked.
   Name the guard, as in `let _guard = ...`, or write `drop(...)` if you only mean to wait for
   the lock.
-utils:
-  in-test:
-    inside:
-      stopBy: end
-      any: [{kind: function_item}, {kind: mod_item}, {kind: impl_item}]
-      follows:
-        stopBy: {not: {any: [{kind: attribute_item}, {kind: line_comment}]}}
-        regex: '^#\[(cfg\((all\()?test[,)]|([a-z_]+::)*(rs)?test[\](])'
 rule:
   kind: let_declaration
   all:
@@ -24,10 +16,10 @@ rule:
         # `File::lock` has no guard.
         not: {regex: '(file|^f)\.lock'}
     - precedes: {stopBy: {not: {kind: line_comment}}, not: {any: [{kind: line_comment}, {regex: '^\}$'}]}}
-    - not: {matches: in-test}
 metadata:
   class: race-condition
   tests: skip
+  words: ['let _ ', 'let _=', 'let _:']
   bad:
     - |
       async fn save(state: &State) {

@@ -5,14 +5,6 @@ message: The server's certificate is not checked
 note: >-
   With this setting, anyone on the network path can pose as the server and read or change the
   traffic. Remove the call, and trust the certificate authority with `add_root_certificate`.
-utils:
-  in-test:
-    inside:
-      stopBy: end
-      any: [{kind: function_item}, {kind: mod_item}, {kind: impl_item}]
-      follows:
-        stopBy: {not: {any: [{kind: attribute_item}, {kind: line_comment}]}}
-        regex: '^#\[(cfg\((all\()?test[,)]|([a-z_]+::)*(rs)?test[\](])'
 rule:
   kind: field_identifier
   all:
@@ -23,10 +15,10 @@ rule:
         inside:
           stopBy: {kind: function_item}
           has: {field: condition, regex: '(?i-u)insecure|verif|danger|invalid|self_?signed|(ignore|skip)_(tls|ssl|cert)'}
-    - not: {matches: in-test}
 metadata:
   class: insecure-transport
   tests: skip
+  words: [danger_accept_invalid]
   bad:
     - |
       fn client() -> Result<Client> {
