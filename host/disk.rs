@@ -4,6 +4,7 @@ use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 pub enum Found {
     File(File),
@@ -121,9 +122,29 @@ pub struct InFile {
     pub line: Option<u32>,
 }
 
+impl InFile {
+    pub fn whole(file: &str) -> Self {
+        Self { file: file.to_owned(), line: None }
+    }
+}
+
 impl fmt::Display for InFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.file)?;
         self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
+    }
+}
+
+/// The time and size of some files, which differ once any of them has changed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Stamp(Vec<(PathBuf, Option<(SystemTime, u64)>)>);
+
+impl Stamp {
+    pub fn of(files: impl IntoIterator<Item = PathBuf>) -> Self {
+        let measure = |file: PathBuf| {
+            let found = fs::metadata(&file).and_then(|found| Ok((found.modified()?, found.len())));
+            (file, found.ok())
+        };
+        Self(files.into_iter().map(measure).collect())
     }
 }

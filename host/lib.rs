@@ -12,6 +12,7 @@ pub mod output;
 mod parallel;
 pub mod review;
 pub mod sandbox;
+pub mod session;
 pub mod settings;
 pub mod state;
 pub mod syntax;

@@ -131,6 +131,17 @@ impl Agents {
 }
 
 impl Agent {
+    /// The agent that this text would make, in a file of that name without `.md`.
+    pub fn from_prompt(name: &str, text: &str) -> Result<Self> {
+        let mut base = Self::named(name);
+        if let Some((name, text)) =
+            BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))
+        {
+            base = file::read(Self::named(name), text, &mut Vec::new())?;
+        }
+        file::read(base, text, &mut Vec::new())
+    }
+
     fn named(name: &str) -> Self {
         Self {
             name: name.into(),

@@ -6,12 +6,12 @@ use std::str::FromStr;
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 
-use super::session::Session;
 use super::terminal;
 use crate::disk::{self, Found};
 use crate::git::absolute;
 use crate::output::{self, Format, Screen};
 use crate::review::Report;
+use crate::session::Session;
 
 #[derive(Clone)]
 pub struct Destination {

@@ -6,14 +6,14 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::flags::ExplainFlags;
-use super::session::{Session, variable};
 use super::{Exit, terminal};
 use crate::agents::Agents;
 use crate::finding::Mode;
 use crate::models::{Access, Chooser};
 use crate::output::{self, Page};
-use crate::sandbox::Plugins;
+use crate::session::{Session, variable};
 use crate::settings::{Loaded, Provider};
+use crate::state::Judges;
 use crate::state::events::EVENTS_FILE;
 use crate::state::{Dismissals, History};
 
@@ -24,7 +24,7 @@ pub fn run(flags: &ExplainFlags) -> Result<Exit> {
     let root = &session.workspace.root;
     let (chooser, agents, dismissals) =
         (Chooser::new(&settings)?, Agents::load(root)?, Dismissals::load(root));
-    let plugins = Plugins::new(&settings, root, session.cache("plugins"))?;
+    let plugins = session.plugins(&settings)?;
     problems.extend(agents.notices.iter().chain(&dismissals.notices).cloned());
 
     let mut providers = Vec::new();
@@ -78,20 +78,22 @@ pub fn run(flags: &ExplainFlags) -> Result<Exit> {
         .transpose()?
         .unwrap_or_default();
     let history = History::from_log(&log).with(&dismissals);
-    let habit_rows: Vec<_> =
-        [(true, "people; the cases are in its prompt"), (false, "a model; read its prompt")]
-            .into_iter()
-            .flat_map(|(by_people, by)| {
-                history.habits(by_people).into_iter().map(move |habit| {
-                    [
-                        habit.reviewer.to_owned(),
-                        habit.class.to_owned(),
-                        habit.cases.len().to_string(),
-                        by.to_owned(),
-                    ]
-                })
-            })
-            .collect();
+    let habit_rows: Vec<_> = [
+        (Judges::People, "people; the cases are in its prompt"),
+        (Judges::Models, "a model; read its prompt"),
+    ]
+    .into_iter()
+    .flat_map(|(judges, by)| {
+        history.habits(judges).into_iter().map(move |habit| {
+            [
+                habit.reviewer.to_owned(),
+                habit.class.to_owned(),
+                habit.cases.len().to_string(),
+                by.to_owned(),
+            ]
+        })
+    })
+    .collect();
 
     let mut page = Page::default();
     let trust = if is_trusted {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
-use super::session::Session;
+use crate::session::Session;
 use crate::settings::{Layer, Loaded, Provider};
 
 #[derive(Args)]

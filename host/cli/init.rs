@@ -8,10 +8,10 @@ use serde_json::json;
 
 use super::doctor::readiness;
 use super::flags::ModelFlags;
-use super::session::{Session, variable};
 use super::{Exit, terminal};
 use crate::models::{Access, Chooser};
 use crate::output::{self, printable};
+use crate::session::{Session, variable};
 use crate::settings::{self, Layer, Provider, REPOSITORY_FILE, Settings};
 use crate::state;
 

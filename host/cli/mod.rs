@@ -9,7 +9,6 @@ mod overturn;
 mod progress;
 mod review;
 mod schema;
-mod session;
 mod terminal;
 mod trust;
 

@@ -3,12 +3,12 @@ use clap::Args;
 use serde_json::json;
 
 use super::flags::ExplainFlags;
-use super::session::Session;
 use super::{Exit, terminal};
 use crate::agents::Agents;
 use crate::finding::Mode;
 use crate::models::{Chooser, Model};
 use crate::output::{self, Page};
+use crate::session::Session;
 use crate::settings::Tier;
 
 #[derive(Args)]

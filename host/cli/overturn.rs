@@ -4,16 +4,15 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use serde_json::json;
 
-use super::session::Session;
 use super::{Exit, terminal};
 use crate::change::decode;
 use crate::disk;
 use crate::git::absolute;
 use crate::output::{self, printable};
-use crate::sandbox::Plugins;
+use crate::session::{Rulings, Session};
 use crate::settings::Layer;
-use crate::state::events::{self, EVENTS_FILE, OVERTURNED, REINSTATED};
-use crate::state::{Case, Dismissals, Event, History, Project};
+use crate::state::events::{EVENTS_FILE, OVERTURNED};
+use crate::state::{Case, Event, History};
 use crate::wording::{count, some_of};
 
 const STDIN_BYTES: usize = 64 << 20;
@@ -53,15 +52,20 @@ pub struct ReinstateArguments {
     json: bool,
 }
 
-struct Records {
-    session: Session,
-    project: Project,
-    dismissals: Dismissals,
-    plugins: Plugins,
+struct Records<'a> {
+    session: &'a Session,
+    rulings: Rulings<'a>,
 }
 
 pub fn overturn(arguments: &OverturnArguments) -> Result<Exit> {
-    let records = Records::open()?;
+    Records::with(|records| overturn_in(records, arguments))
+}
+
+pub fn reinstate(arguments: &ReinstateArguments) -> Result<Exit> {
+    Records::with(|records| reinstate_in(records, arguments))
+}
+
+fn overturn_in(records: &Records, arguments: &OverturnArguments) -> Result<Exit> {
     let (Some(which), Some(reason)) = (&arguments.which, &arguments.reason) else {
         return records.record_tags(arguments.json);
     };
@@ -78,15 +82,7 @@ pub fn overturn(arguments: &OverturnArguments) -> Result<Exit> {
             "the last review has no finding `{which}`. Run `squad-host review`, and name one by its id, FILE:LINE or fingerprint"
         ),
     };
-    let case =
-        Case { by: "user".into(), reason: records.mask(reason)?, date: events::now(), ..case };
-    let file = records.dismissals.add(&case)?;
-    let mut log = records.project.lock(EVENTS_FILE)?;
-    let is_new = !History::from_log(&log.text()?).holds("user", &case.fingerprint);
-    log.append(
-        is_new.then(|| Event::about(&records.project, "overturn", OVERTURNED, &case).line()),
-    )?;
-
+    let (case, file) = records.rulings.overturn(case, reason)?;
     let message = format!(
         "Overturned {}\nCommit {} to share this with your team and CI.\n",
         describe(&case),
@@ -95,21 +91,20 @@ pub fn overturn(arguments: &OverturnArguments) -> Result<Exit> {
     print(arguments.json, &json!({"overturned": case, "file": file}), &message)
 }
 
-pub fn reinstate(arguments: &ReinstateArguments) -> Result<Exit> {
-    let (records, which) = (Records::open()?, &arguments.which);
+fn reinstate_in(records: &Records, arguments: &ReinstateArguments) -> Result<Exit> {
+    let (dismissals, which) = (&records.rulings.dismissals, &arguments.which);
     let last = records.last_review()?;
     // The last review knows where a dismissed finding is now, and under which path.
     let dismissal = |case: &Case| {
         let by = |is_same: &dyn Fn(&Case) -> bool| {
-            records.dismissals.all().find(|other| is_same(other)).cloned()
+            dismissals.all().find(|other| is_same(other)).cloned()
         };
         by(&|other| other.fingerprint == case.fingerprint)
             .or_else(|| by(&|other| case.by == "user" && other.anchor == case.anchor))
     };
     let mut overturned: Vec<Case> =
         last.into_iter().filter(|case| case.by == "nando" || dismissal(case).is_some()).collect();
-    let elsewhere = records
-        .dismissals
+    let elsewhere = dismissals
         .all()
         .filter(|case| overturned.iter().all(|other| other.fingerprint != case.fingerprint));
     overturned.extend(elsewhere.cloned().collect::<Vec<_>>());
@@ -117,22 +112,8 @@ pub fn reinstate(arguments: &ReinstateArguments) -> Result<Exit> {
         .select(which, overturned)?
         .with_context(|| format!("`{which}` is not a finding that you or Nando overturned"))?;
 
-    let (case, next_step) = match dismissal(&case) {
-        Some(dismissed) => {
-            let file = records.dismissals.remove(&dismissed)?;
-            (dismissed, format!("Commit the removal of {} to share this.", file.display()))
-        }
-        None => (case, "It stands in your next review, whatever Nando rules.".to_owned()),
-    };
-    let case =
-        Case { reason: records.mask(arguments.reason.as_deref().unwrap_or_default())?, ..case };
-    records.project.lock(EVENTS_FILE)?.append([Event::about(
-        &records.project,
-        "reinstate",
-        REINSTATED,
-        &case,
-    )
-    .line()])?;
+    let reason = arguments.reason.as_deref().unwrap_or_default();
+    let (case, next_step) = records.rulings.reinstate(dismissal(&case).unwrap_or(case), reason)?;
     print(
         arguments.json,
         &json!({"reinstated": case}),
@@ -140,29 +121,16 @@ pub fn reinstate(arguments: &ReinstateArguments) -> Result<Exit> {
     )
 }
 
-impl Records {
-    fn open() -> Result<Self> {
-        let session = Session::open()?;
+impl Records<'_> {
+    fn with(work: impl FnOnce(&Records) -> Result<Exit>) -> Result<Exit> {
+        let session = &Session::open()?;
         let settings = session.settings(Layer::new(), false)?.settings;
-        let project = session
-            .project(&settings)
-            .context("overturns are kept in a repository, and this is not a git working tree")?;
-        let plugins = Plugins::new(&settings, &session.workspace.root, session.cache("plugins"))?;
-        Ok(Self {
-            dismissals: Dismissals::load(&session.workspace.root),
-            session,
-            project,
-            plugins,
-        })
+        let plugins = session.plugins(&settings)?;
+        work(&Records { session, rulings: Rulings::open(session, &settings, &plugins)? })
     }
 
     fn last_review(&self) -> Result<Vec<Case>> {
-        self.project.last_review(&self.session.workspace.root)
-    }
-
-    /// People paste a secret to say that it is not one, and this is about to be committed.
-    fn mask(&self, text: &str) -> Result<String> {
-        self.plugins.secrets().masked(text.trim())
+        self.rulings.project.last_review(&self.session.workspace.root)
     }
 
     fn select(&self, which: &str, mut cases: Vec<Case>) -> Result<Option<Case>> {
@@ -200,7 +168,7 @@ impl Records {
         let input =
             disk::read_limited(std::io::stdin(), STDIN_BYTES).context("cannot read stdin")?;
         let tags = decode(&input).lines().filter_map(output::read_tag).collect::<Vec<_>>();
-        let mut log = self.project.lock(EVENTS_FILE)?;
+        let mut log = self.rulings.project.lock(EVENTS_FILE)?;
         let key = |case: &Case| {
             [&case.reviewer, &case.class, &case.finding]
                 .map(|text| text.split_whitespace().collect::<String>())
@@ -210,16 +178,18 @@ impl Records {
         let mut new = Vec::new();
         for [reviewer, class, finding] in &tags {
             let case = Case {
-                reviewer: self.mask(reviewer)?,
-                class: self.mask(class)?,
-                finding: self.mask(finding)?,
+                reviewer: self.rulings.mask(reviewer)?,
+                class: self.rulings.mask(class)?,
+                finding: self.rulings.mask(finding)?,
                 by: "nando".into(),
                 ..Case::default()
             };
             new.extend(known.insert(key(&case)).then_some(case));
         }
         log.append(
-            new.iter().map(|case| Event::about(&self.project, "overturn", OVERTURNED, case).line()),
+            new.iter().map(|case| {
+                Event::about(&self.rulings.project, "overturn", OVERTURNED, case).line()
+            }),
         )?;
         let message = format!(
             "Recorded {}; {} already known.\n",

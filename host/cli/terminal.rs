@@ -33,7 +33,7 @@ pub fn print(result: &str) -> Result<()> {
 
 /// In CI nothing prompts, even on a terminal.
 pub fn can_ask() -> bool {
-    io::stdin().is_terminal() && io::stderr().is_terminal() && !super::session::is_ci()
+    io::stdin().is_terminal() && io::stderr().is_terminal() && !crate::session::is_ci()
 }
 
 /// The answer, trimmed and in lower case.

@@ -2,9 +2,9 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
-use super::session::Session;
 use super::{Exit, terminal};
 use crate::output::{self, printable};
+use crate::session::Session;
 use crate::settings::{Layer, REPOSITORY_FILE};
 
 #[derive(Args)]

@@ -140,7 +140,7 @@ impl Finding {
     pub fn bytes(&self) -> Option<Range<usize>> {
         let text = self.source.as_ref()?;
         let offset = |line, column: u32| {
-            let before = text.line(line).chars().take(column as usize - 1);
+            let before = text.line(line).chars().take((column as usize).saturating_sub(1));
             text.line_range(line).start + before.map(char::len_utf8).sum::<usize>()
         };
         Some(offset(self.line?, self.column?)..offset(self.end_line?, self.end_column?))
@@ -167,7 +167,7 @@ impl Finding {
 }
 
 /// The code to show with a finding: masked, and shortened if it is long.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Excerpt {
     /// It starts on the finding's first line.
     pub text: String,

@@ -40,48 +40,76 @@ impl Comparison {
     }
 }
 
-fn working_tree(repository: &Repository, since: Option<&str>) -> Result<Comparison> {
-    let mut notices = Vec::new();
-    let since = match since
-        .map_or_else(|| repository.default_branch(), |since| Ok(Some(since.to_owned())))?
-    {
-        Some(since) => since,
-        // A clone of one branch has no base, and its commits would pass unread.
-        None if repository.ask(&["for-each-ref", "--count=1", "refs/remotes"])?.is_some()
-            || repository.is_shallow =>
+/// Where the work that is checked out parts from another branch.
+#[derive(Default)]
+pub(super) struct Fork {
+    pub since: String,
+    /// Both are nothing before the first commit.
+    pub base: Option<String>,
+    pub head: Option<String>,
+    /// What `base` was found from.
+    pub tips: Vec<Option<String>>,
+    pub notices: Vec<String>,
+}
+
+impl Fork {
+    pub fn tips(repository: &Repository, since: &str) -> Result<Vec<Option<String>>> {
+        ["HEAD", "MERGE_HEAD", since].into_iter().map(|name| repository.object_id(name)).collect()
+    }
+
+    /// `since` is the default branch, unless it is given.
+    pub fn find(repository: &Repository, since: Option<&str>) -> Result<Self> {
+        let mut notices = Vec::new();
+        let since = match since
+            .map_or_else(|| repository.default_branch(), |since| Ok(Some(since.to_owned())))?
         {
-            let deepen = if repository.is_shallow { " --unshallow" } else { "" };
-            let remedy = format!(
-                "Run `git remote set-branches origin '*' && git fetch{deepen}`, or name a base, such as `HEAD`"
-            );
-            if repository.is_shallow {
-                bail!(
-                    "this shallow clone lacks the default branch, so there is no merge base. {remedy}"
+            Some(since) => since,
+            // A clone of one branch has no base, and its commits would pass unread.
+            None if repository.ask(&["for-each-ref", "--count=1", "refs/remotes"])?.is_some()
+                || repository.is_shallow =>
+            {
+                let deepen = if repository.is_shallow { " --unshallow" } else { "" };
+                let remedy = format!(
+                    "Run `git remote set-branches origin '*' && git fetch{deepen}`, or name a base, such as `HEAD`"
                 );
-            }
-            notices.push(format!(
+                if repository.is_shallow {
+                    bail!(
+                        "this shallow clone lacks the default branch, so there is no merge base. {remedy}"
+                    );
+                }
+                notices.push(format!(
                 "no default branch was found, so only the uncommitted work is reviewed. {remedy}"
             ));
-            "HEAD".into()
-        }
-        None => "HEAD".into(),
-    };
-    let Some(head) = repository.find_commit("HEAD")? else {
-        if since != "HEAD" {
-            repository.commit(&since)?;
-        }
-        let entries = repository.diff_working_tree(&repository.empty_tree()?)?;
+                "HEAD".into()
+            }
+            None => "HEAD".into(),
+        };
+        let tips = Self::tips(repository, &since).unwrap_or_default();
+        let Some(head) = repository.find_commit("HEAD")? else {
+            if since != "HEAD" {
+                repository.commit(&since)?;
+            }
+            return Ok(Self { since, tips, ..Self::default() });
+        };
+        // In the middle of a merge, the working tree already holds what is being merged in.
+        let ours: Vec<String> =
+            [head.clone()].into_iter().chain(repository.find_commit("MERGE_HEAD")?).collect();
+        let names = (branch_name(&since), "HEAD");
+        let base = repository.merge_base(&repository.commit(&since)?, &ours, names)?;
+        Ok(Self { since, base: Some(base), head: Some(head), tips, notices })
+    }
+}
+
+fn working_tree(repository: &Repository, since: Option<&str>) -> Result<Comparison> {
+    let Fork { since, base, head, notices, .. } = Fork::find(repository, since)?;
+    let Some((base, head)) = base.zip(head) else {
         return Ok(Comparison {
             description: "all files, before the first commit".into(),
-            entries,
+            entries: repository.diff_working_tree(&repository.empty_tree()?)?,
             ..Comparison::default()
         });
     };
-    // In the middle of a merge, the working tree already holds what is being merged in.
-    let tips: Vec<String> =
-        [head.clone()].into_iter().chain(repository.find_commit("MERGE_HEAD")?).collect();
     let name = branch_name(&since);
-    let base = repository.merge_base(&repository.commit(&since)?, &tips, (name, "HEAD"))?;
     let commits =
         || if base == head { Ok(Vec::new()) } else { repository.commits(&[&head, "--not", &base]) };
     let (entries, commits) = parallel::join(|| repository.diff_working_tree(&base), commits);

@@ -36,6 +36,13 @@ impl Repository {
         )
     }
 
+    /// For an untracked file that exists.
+    pub(super) fn ignores(&self, relative: &Path) -> Result<bool> {
+        let mut command =
+            self.command(&["ls-files", "--others", "--ignored", "--exclude-standard", "--"]);
+        Ok(!run(command.arg(relative))?.is_empty())
+    }
+
     /// Untracked files count as added, unless git ignores them.
     pub(super) fn diff_working_tree(&self, base: &str) -> Result<Vec<Entry>> {
         self.require_working_tree()?;

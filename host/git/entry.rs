@@ -49,6 +49,12 @@ impl Entry {
 }
 
 impl Source {
+    /// What an editor holds is text, whatever bytes are in it.
+    pub fn typed(buffer: &str) -> Self {
+        let content = Content::read(&mut buffer.as_bytes(), buffer.len() as u64, true);
+        Self::Ready(content.expect("memory can be read"))
+    }
+
     /// Nothing if the file does not exist.
     pub fn read(&self, workspace: &Workspace, is_source: bool) -> Option<Content> {
         let blob = |name| workspace.repository()?.blob(name, is_source);

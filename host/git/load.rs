@@ -105,7 +105,7 @@ fn read_all(
     Ok(files)
 }
 
-fn read(
+pub(super) fn read(
     workspace: &Workspace,
     entry: &Entry,
     declared: &HashMap<String, Origin>,

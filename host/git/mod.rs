@@ -1,6 +1,7 @@
 //! Reads a change from git, a patch or plain files. Nothing here writes to the repository.
 
 mod attributes;
+mod baseline;
 mod comparison;
 mod diff;
 mod entry;
@@ -16,6 +17,7 @@ mod snapshot;
 mod target;
 mod workspace;
 
+pub use baseline::{Baseline, Original};
 pub use load::load_change;
 pub use repository::Repository;
 pub use target::{NamedPath, Target};

@@ -19,6 +19,7 @@ pub(super) fn entries(
     head: Option<&str>,
 ) -> Result<Vec<Entry>> {
     let mut selections: BTreeMap<PathBuf, Vec<_>> = BTreeMap::new();
+    let mut buffers = BTreeMap::new();
     for named in paths {
         let relative = workspace.relative(&named.absolute);
         let relative = relative
@@ -27,6 +28,7 @@ pub(super) fn entries(
             .lines
             .as_ref()
             .map_or(1..u32::MAX, |lines| *lines.start()..lines.end().saturating_add(1));
+        buffers.extend(named.buffer.as_deref().map(|buffer| (relative.clone(), buffer)));
         let files = match disk::find(&workspace.root, &relative) {
             Ok(Found::Folder) => files_below(workspace, &relative)?,
             _ => vec![relative],
@@ -45,7 +47,11 @@ pub(super) fn entries(
             path,
             old_path: None,
             old,
-            new: Some(Source::Disk(relative)),
+            new: Some(
+                buffers
+                    .get(&relative)
+                    .map_or(Source::Disk(relative.clone()), |buffer| Source::typed(buffer)),
+            ),
             selection: Some(selection),
         }
     };

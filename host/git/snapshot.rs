@@ -39,6 +39,10 @@ impl Snapshot {
         }
     }
 
+    pub fn with_uncommitted_work(self) -> Self {
+        Self { uncommitted: Some(OnceLock::new()), ..self }
+    }
+
     /// Itself, and then the uncommitted work if that is not part of it.
     fn layers(&self) -> impl Iterator<Item = &Self> {
         let find = || {

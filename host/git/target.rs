@@ -3,6 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
@@ -34,6 +35,8 @@ pub enum Target {
 pub struct NamedPath {
     pub absolute: PathBuf,
     pub lines: Option<RangeInclusive<u32>>,
+    /// An editor's text, in place of the file's.
+    pub buffer: Option<Arc<str>>,
 }
 
 impl Target {
@@ -133,7 +136,7 @@ impl NamedPath {
             Some(absolute(folder, path)).filter(|path| path.symlink_metadata().is_ok())
         };
         if let Some(absolute) = existing(Path::new(argument)) {
-            return Ok(Some(Self { absolute, lines: None }));
+            return Ok(Some(Self { absolute, lines: None, buffer: None }));
         }
         let Some((path, lines)) = argument.to_str().and_then(|text| text.rsplit_once(':')) else {
             return Ok(None);
@@ -145,7 +148,7 @@ impl NamedPath {
         match (from.parse(), to.parse()) {
             _ if absolute.is_dir() => bail!("`{path}` is a folder, so it has no lines `{lines}`"),
             (Ok(from @ 1..), Ok(to)) if from <= to => {
-                Ok(Some(Self { absolute, lines: Some(from..=to) }))
+                Ok(Some(Self { absolute, lines: Some(from..=to), buffer: None }))
             }
             _ => bail!(
                 "`{lines}` is not a range of lines. Write FROM-TO, counting from 1, as in `{path}:10-20`"

@@ -9,7 +9,11 @@ impl Cancel {
         self.0.send_replace(true);
     }
 
-    pub(super) async fn cancelled(&self) {
+    pub fn is_cancelled(&self) -> bool {
+        *self.0.borrow()
+    }
+
+    pub async fn cancelled(&self) {
         let _ = self.0.subscribe().wait_for(|cancelled| *cancelled).await;
     }
 }

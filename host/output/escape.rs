@@ -15,20 +15,20 @@ pub fn one_line(text: &str) -> String {
 }
 
 /// A Markdown code span.
-pub(super) fn code_span(text: &str) -> String {
+pub fn code_span(text: &str) -> String {
     let (text, fence) = (one_line(text), "`".repeat(longest_backtick_run(text) + 1));
     let padding = if fence.len() > 1 { " " } else { "" };
     format!("{fence}{padding}{text}{padding}{fence}")
 }
 
 /// A Markdown code block that its content cannot close.
-pub(super) fn code_block(text: &str) -> String {
+pub fn code_block(text: &str) -> String {
     let fence = "`".repeat(longest_backtick_run(text).max(2) + 1);
     format!("{fence}\n{}\n{fence}", printable(text))
 }
 
 /// One line of Markdown in which only `code` spans have meaning.
-pub(super) fn markdown_prose(text: &str) -> String {
+pub fn markdown_prose(text: &str) -> String {
     let line = one_line(&text.split_whitespace().collect::<Vec<_>>().join(" "));
     let has_plain_spans = line.matches('`').count().is_multiple_of(2) && !line.contains("``");
     let parts: Vec<&str> = if has_plain_spans { line.split('`').collect() } else { vec![&line] };

@@ -9,7 +9,7 @@ mod text;
 
 use clap::ValueEnum;
 
-pub use escape::{one_line, printable};
+pub use escape::{code_block, code_span, markdown_prose, one_line, printable};
 pub use page::Page;
 pub use tag::read_tag;
 

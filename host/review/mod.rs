@@ -13,7 +13,7 @@ mod squad;
 use std::time::Instant;
 
 pub use offline::check;
-pub use record::record;
+pub use record::{Occasion, keep, record};
 pub use report::{ChunkReport, Findings, ModelUse, NotReviewed, Overturned, Reason, Report};
 pub use squad::Squad;
 

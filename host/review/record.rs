@@ -7,27 +7,40 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::{Overturned, Report};
+use crate::change::Change;
 use crate::finding::{Finding, Severity};
 use crate::models::Fallback;
 use crate::state::events::{self, EVENTS_FILE, OVERTURNED, RAISED};
-use crate::state::{Case, Event, History, Learning, Project};
+use crate::state::{Case, Event, History, Kept, Learning, Project};
 
 const RECURS_FROM_FINDINGS: usize = 2;
+
+/// What asked for a review.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Occasion {
+    CommandLine,
+    Editor,
+    Save,
+}
 
 /// A finding or an overturn that an earlier run recorded is not recorded again.
 pub fn record(
     report: &Report,
+    occasion: Occasion,
     fallbacks: &[Fallback],
     project: &Project,
     worktree: &Path,
 ) -> Result<()> {
     let overturned: Vec<Case> = report.overturned_findings.iter().map(Overturned::case).collect();
-    project.save_last_review(
-        worktree,
-        &report.findings.iter().map(Case::of).chain(overturned.clone()).collect::<Vec<_>>(),
-    )?;
+    // An editor shows no ids, and must not change what those in the terminal mean.
+    if occasion == Occasion::CommandLine {
+        let cases: Vec<_> =
+            report.findings.iter().map(Case::of).chain(overturned.clone()).collect();
+        project.save_last_review(worktree, &cases)?;
+    }
 
-    let event = |name: &str, detail| Event::new(project, "review", name, detail);
+    let command = if occasion == Occasion::Save { "review-on-save" } else { "review" };
+    let event = |name: &str, detail| Event::new(project, command, name, detail);
     let metadata = &report.metadata;
     let mut new = vec![event(
         "command-invoked",
@@ -64,26 +77,53 @@ pub fn record(
     let unrecorded = overturned
         .iter()
         .filter(|case| case.by != "user" && !history.holds(&case.by, &case.fingerprint));
-    new.extend(unrecorded.map(|case| Event::about(project, "review", OVERTURNED, case)));
+    new.extend(unrecorded.map(|case| Event::about(project, command, OVERTURNED, case)));
     let judge = if report.nando.is_some() { "nando" } else { "squad-host" };
     let detail = json!({"reviewer": judge, "verdict": report.verdict, "reason": report.reason, "cost_usd": if report.reviewers.is_empty() { Some(0.0) } else { metadata.cost_estimate_usd }});
     new.push(event("verdict", detail));
     log.append(new.iter().map(Event::line))?;
 
     let place = metadata.branch.as_deref().unwrap_or("no branch");
-    project.add_to_history(format!(
-        "- {} {} on {place}, {}: {}",
-        metadata.timestamp_utc,
-        report.verdict.name(),
-        metadata.change,
-        report.summary
-    ))?;
-    // What Nando could not hear has not been upheld.
-    let upheld = report.findings.iter().filter(|finding| {
-        finding.rule.is_none() && (report.errors.is_empty() || finding.upheld_because.is_some())
-    });
-    project.learn(upheld.map(learning).collect())?;
+    if occasion != Occasion::Save {
+        project.add_to_history(format!(
+            "- {} {} on {place}, {}: {}",
+            metadata.timestamp_utc,
+            report.verdict.name(),
+            metadata.change,
+            report.summary
+        ))?;
+    }
+    project.learn(upheld(report).map(learning).collect())?;
     project.note_recurring(&recurring(&raised, &history), &events::today())
+}
+
+/// Keeps the models' findings for editors, in place of earlier ones on the lines that they read.
+pub fn keep(report: &Report, change: &Change, project: &Project, worktree: &Path) -> Result<()> {
+    if report.reviewers.is_empty() {
+        return Ok(());
+    }
+    let overturned = (report.overturned_findings.iter())
+        .filter(|overturned| overturned.original.rule.is_none())
+        .map(|overturned| (&overturned.original, overturned.reason_of_nando()));
+    let new = upheld(report).map(|finding| (finding, None)).chain(overturned);
+    let new = new.filter_map(|(finding, reason)| Kept::new(finding, reason)).collect();
+    project.keep(worktree, new, |old| {
+        let file = change.file(&old.finding.file).filter(|_| report.errors.is_empty());
+        let Some((file, text)) = file.and_then(|file| Some((file, file.new.as_ref()?))) else {
+            return false;
+        };
+        let nearest = old.copies_in(text).into_iter().next();
+        nearest
+            .and_then(|copy| copy.bytes())
+            .is_some_and(|bytes| file.touches(&text.lines_of(&bytes)))
+    })
+}
+
+/// The models' findings that stand. What Nando could not hear has not been upheld.
+fn upheld(report: &Report) -> impl Iterator<Item = &Finding> {
+    report.findings.iter().filter(|finding| {
+        finding.rule.is_none() && (report.errors.is_empty() || finding.upheld_because.is_some())
+    })
 }
 
 fn learning(finding: &Finding) -> Learning {

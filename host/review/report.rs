@@ -134,6 +134,10 @@ impl Overturned {
         self.by == "nando" && self.severity == Severity::Blocker
     }
 
+    pub fn reason_of_nando(&self) -> Option<String> {
+        (self.by == "nando").then(|| self.reason.clone())
+    }
+
     pub(super) fn case(&self) -> Case {
         Case { by: self.by.into(), reason: self.reason.clone(), ..Case::of(&self.original) }
     }

@@ -58,21 +58,21 @@ pub struct Plugins {
 }
 
 /// The ast-grep rules that all reviewers share.
+#[derive(Default)]
 pub struct Rulebook {
     cache: RuleCache,
     pub team: Vec<TeamRule>,
 }
 
 impl Plugins {
-    /// The built-in plugins, and those that `settings` names.
-    pub fn new(settings: &Settings, root: &Path, cache: Cache) -> Result<Self> {
-        let sandbox = &Arc::new(Sandbox::new(
-            cache,
-            Duration::from_secs_f64(settings.plugin_timeout_seconds),
-        ));
-        let cache = RuleCache::default();
-        let rules = &Arc::new(Rulebook { team: TeamRule::load_all(root, &cache)?, cache });
-        let mut plugins = Self {
+    /// Without the team's rules, and without the plugins that `settings` names.
+    pub fn built_in(settings: &Settings, cache: Cache) -> Self {
+        Self::of(&sandbox(settings, cache), Rulebook::default())
+    }
+
+    fn of(sandbox: &Arc<Sandbox>, rules: Rulebook) -> Self {
+        let rules = &Arc::new(rules);
+        Self {
             classifier: Classifier(built_in!(sandbox, "classifier")),
             adapter: Adapter(built_in!(sandbox, "adapters")),
             chunker: Chunker(built_in!(sandbox, "chunker")),
@@ -82,7 +82,15 @@ impl Plugins {
                 Reviewer::new(built_in!(sandbox, "impact"), rules, false),
             ],
             rules: rules.clone(),
-        };
+        }
+    }
+
+    /// The built-in plugins, and those that `settings` names.
+    pub fn new(settings: &Settings, root: &Path, cache: Cache) -> Result<Self> {
+        let (sandbox, cache) = (&sandbox(settings, cache), RuleCache::default());
+        let mut plugins =
+            Self::of(sandbox, Rulebook { team: TeamRule::load_all(root, &cache)?, cache });
+        let rules = &plugins.rules.clone();
         for setting in &settings.plugins {
             let name = &setting.name;
             let bytes =
@@ -111,6 +119,10 @@ impl Plugins {
     pub fn secrets(&self) -> &Reviewer {
         &self.reviewers[0]
     }
+}
+
+fn sandbox(settings: &Settings, cache: Cache) -> Arc<Sandbox> {
+    Arc::new(Sandbox::new(cache, Duration::from_secs_f64(settings.plugin_timeout_seconds)))
 }
 
 fn read_pinned(setting: &PluginSetting, root: &Path) -> Result<Vec<u8>> {

@@ -7,13 +7,14 @@ use super::layer::Layer;
 enum Shape {
     Text,
     Number,
+    Switch,
     /// Separated by commas.
     List,
     /// The same, in any letter case.
     Names,
 }
 
-const KEYS: [(&str, Shape); 14] = [
+const KEYS: [(&str, Shape); 16] = [
     ("project", Shape::Text),
     ("ignore", Shape::List),
     ("fail_on", Shape::Text),
@@ -24,6 +25,8 @@ const KEYS: [(&str, Shape); 14] = [
     ("classifier", Shape::Text),
     ("classifier_model", Shape::Text),
     ("max_cost_usd", Shape::Number),
+    ("review_on_save", Shape::Switch),
+    ("daily_cost_usd", Shape::Number),
     ("max_tokens", Shape::Number),
     ("max_request_tokens", Shape::Number),
     ("jobs", Shape::Number),
@@ -39,6 +42,11 @@ pub(super) fn layers(variable: &dyn Fn(&str) -> Option<String>) -> Vec<(String, 
         let value: Value = match shape {
             Shape::Text => text.into(),
             Shape::Number => text.parse().map_or_else(|_| text.into(), Value::Number),
+            Shape::Switch => match text.to_lowercase().as_str() {
+                "1" | "true" => true.into(),
+                "0" | "false" => false.into(),
+                _ => text.into(),
+            },
             Shape::List => list(text),
             Shape::Names => list(&text.to_lowercase()),
         };

@@ -20,7 +20,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Layer> {
     }
 }
 
-pub(super) fn to_settings(layer: &Layer) -> Result<Settings> {
+pub fn to_settings(layer: &Layer) -> Result<Settings> {
     let settings: Settings = serde_path_to_error::deserialize(Value::Object(layer.clone()))
         .map_err(|error| {
             let (path, problem) = (error.path().to_string(), error.inner().to_string());
@@ -41,6 +41,18 @@ pub(super) fn to_settings(layer: &Layer) -> Result<Settings> {
         })?;
     settings.validate()?;
     Ok(settings)
+}
+
+/// The line of a settings file that a message is about: where the file stops being JSON, or else
+/// the key that the message quotes first.
+pub fn line_of(text: &str, message: &str) -> u32 {
+    if let Err(error) = jsonc_parser::parse_to_value(text, &ParseOptions::default()) {
+        return error.line_display() as u32;
+    }
+    let keys = message.split('`').nth(1).unwrap_or_default().split(['.', '[', ']']);
+    let find =
+        |from: usize, key| text[from..].find(&format!("\"{key}\"")).map_or(from, |at| from + at);
+    text[..keys.fold(0, find)].matches('\n').count() as u32 + 1
 }
 
 fn suggest<'a>(unknown: &str, known: impl Iterator<Item = &'a str>) -> String {

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::layer::{self, Layer};
 use super::{Provider, Risky, Settings, environment};
-use crate::disk;
+use crate::disk::{self, InFile};
 
 pub const REPOSITORY_FILE: &str = ".review-squad/config.json";
 pub(super) const FILE_LIMIT: usize = 1 << 20;
@@ -49,12 +49,13 @@ impl Sources<'_> {
         }
         if let Some(path) = &self.user_file {
             let name = path.display().to_string();
-            stack.push(own_file(path).context(name.clone())?, &name, path.parent())?;
+            stack.push(own_file(path).context(InFile::whole(&name))?, &name, path.parent())?;
         }
 
         let bytes = disk::read(self.root, Path::new(REPOSITORY_FILE), FILE_LIMIT)
-            .context(REPOSITORY_FILE)?;
-        let mut repository = layer::parse(&bytes.unwrap_or_default()).context(REPOSITORY_FILE)?;
+            .context(InFile::whole(REPOSITORY_FILE))?;
+        let mut repository =
+            layer::parse(&bytes.unwrap_or_default()).context(InFile::whole(REPOSITORY_FILE))?;
         let risky = Risky::split_from(&mut repository, &layer::to_settings(&stack.merged)?);
         let is_trusted = risky.is_empty() || is_trusted(&risky);
         if is_trusted {
@@ -81,7 +82,10 @@ impl Sources<'_> {
 impl Stack {
     /// Each layer is checked alone, so that an error names the place to mend.
     fn push(&mut self, mut layer: Layer, name: &str, folder: Option<&Path>) -> Result<()> {
-        layer::to_settings(&layer).context(name.to_owned())?;
+        layer::to_settings(&layer).map_err(|error| match folder {
+            Some(_) => error.context(InFile::whole(name)),
+            None => error.context(name.to_owned()),
+        })?;
         if let Some(folder) = folder {
             layer::anchor_paths(&mut layer, folder);
         }

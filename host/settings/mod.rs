@@ -16,7 +16,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use edit::edit_repository_file;
-pub use layer::Layer;
+pub use layer::{Layer, line_of, to_settings};
 pub use load::{Loaded, REPOSITORY_FILE, Sources};
 pub use models::{ClassifierKind, Endpoint, ModelSetting, Provider, Tier};
 pub use trust::Risky;
@@ -57,6 +57,10 @@ pub struct Settings {
     pub classifier_model: String,
     /// The budget of one review. A repository needs trust to raise it.
     pub max_cost_usd: f64,
+    /// Models review each file that is saved in an editor. From a repository, this needs trust.
+    pub review_on_save: bool,
+    /// The budget of all of a day's reviews on save. A repository needs trust to raise it.
+    pub daily_cost_usd: f64,
     /// The budget for models that have no price. A repository needs trust to raise it.
     pub max_tokens: u64,
     /// A chunk that needs a larger prompt is sent as several.
@@ -108,6 +112,8 @@ impl Default for Settings {
             classifier: ClassifierKind::Rules,
             classifier_model: "claude-haiku-4-5".into(),
             max_cost_usd: 2.0,
+            review_on_save: false,
+            daily_cost_usd: 1.0,
             max_tokens: 1_000_000,
             max_request_tokens: 100_000,
             jobs: 16,
@@ -117,8 +123,12 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub fn names_models(&self) -> bool {
+        !self.providers.is_empty() || self.model.is_some()
+    }
+
     /// Says whether the `ignore` setting names a path.
-    pub fn ignorer(&self) -> Result<impl Fn(&str) -> bool + Sync + use<>> {
+    pub fn ignorer(&self) -> Result<impl Fn(&str) -> bool + Send + Sync + use<>> {
         let mut builder = GitignoreBuilder::new(".");
         builder.allow_unclosed_class(false);
         for pattern in &self.ignore {
@@ -127,7 +137,10 @@ impl Settings {
                 .context("`ignore`")?;
         }
         let patterns: Gitignore = builder.build().context("`ignore`")?;
-        Ok(move |path: &str| patterns.matched_path_or_any_parents(path, false).is_ignore())
+        // The file that says what is ignored cannot hide its own edits.
+        Ok(move |path: &str| {
+            path != REPOSITORY_FILE && patterns.matched_path_or_any_parents(path, false).is_ignore()
+        })
     }
 
     /// What the types alone cannot check.
@@ -145,6 +158,7 @@ impl Settings {
             "`plugin_timeout_seconds` must be from 0.1 to 600"
         );
         ensure!(self.max_cost_usd >= 0.0, "`max_cost_usd` cannot be negative");
+        ensure!(self.daily_cost_usd >= 0.0, "`daily_cost_usd` cannot be negative");
         ensure!(self.max_request_tokens >= 4000, "`max_request_tokens` must be at least 4000");
         ensure!((1..=256).contains(&self.jobs), "`jobs` must be from 1 to 256");
         ensure!(

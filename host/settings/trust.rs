@@ -6,7 +6,7 @@ use super::Settings;
 use super::layer::Layer;
 use crate::digest;
 
-const RISKY_KEYS: [&str; 9] = [
+const RISKY_KEYS: [&str; 10] = [
     "plugins",
     "providers",
     "model",
@@ -16,6 +16,7 @@ const RISKY_KEYS: [&str; 9] = [
     "command",
     "classifier",
     "classifier_model",
+    "review_on_save",
 ];
 
 /// The part of a repository's settings that needs trust.
@@ -26,14 +27,17 @@ impl Risky {
     pub(super) fn split_from(repository: &mut Layer, user: &Settings) -> Self {
         let mut risky = Layer::new();
         for key in RISKY_KEYS {
-            let is_empty = |value: &Value| value.as_array().is_some_and(Vec::is_empty);
-            if repository.get(key).is_some_and(|value| !is_empty(value)) {
+            let is_off =
+                |value: &Value| *value == false || value.as_array().is_some_and(Vec::is_empty);
+            if repository.get(key).is_some_and(|value| !is_off(value)) {
                 risky.extend(repository.shift_remove_entry(key));
             }
         }
-        for (key, own) in
-            [("max_cost_usd", user.max_cost_usd), ("max_tokens", user.max_tokens as f64)]
-        {
+        for (key, own) in [
+            ("max_cost_usd", user.max_cost_usd),
+            ("daily_cost_usd", user.daily_cost_usd),
+            ("max_tokens", user.max_tokens as f64),
+        ] {
             if repository.get(key).and_then(Value::as_f64).is_some_and(|budget| budget > own) {
                 risky.extend(repository.shift_remove_entry(key));
             }

@@ -10,7 +10,7 @@ use crate::change::decode;
 use crate::disk;
 use crate::finding::Finding;
 
-const FOLDER: &str = ".squad/overturned";
+pub const DISMISSALS_FOLDER: &str = ".squad/overturned";
 const FILE_LIMIT: usize = 1 << 20;
 
 pub struct Dismissals {
@@ -29,8 +29,8 @@ impl Dismissals {
             fingerprints_by_anchor: HashMap::new(),
             notices: Vec::new(),
         };
-        let names = disk::list(root, Path::new(FOLDER)).unwrap_or_else(|error| {
-            all.notices.push(format!("cannot read {FOLDER}: {error}"));
+        let names = disk::list(root, Path::new(DISMISSALS_FOLDER)).unwrap_or_else(|error| {
+            all.notices.push(format!("cannot read {DISMISSALS_FOLDER}: {error}"));
             Vec::new()
         });
         for fingerprint in names.iter().filter_map(|name| name.strip_suffix(".json")) {
@@ -99,5 +99,5 @@ impl Dismissals {
 }
 
 fn file(fingerprint: &str) -> PathBuf {
-    format!("{FOLDER}/{fingerprint}.json").into()
+    format!("{DISMISSALS_FOLDER}/{fingerprint}.json").into()
 }

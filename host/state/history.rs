@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::events::{OVERTURNED, REINSTATED};
+use super::events::{OVERTURNED, RAISED, REINSTATED};
 use super::{Case, Dismissals, Event};
 
 const OVERTURNS_TO_LEARN: usize = 3;
@@ -16,9 +16,19 @@ pub struct History {
     overturns: BTreeMap<(String, String), Case>,
     /// Findings that a person put back after a model overturned them.
     reinstated: HashSet<String>,
+    /// The fingerprints of the findings of the last 90 days, by reviewer and class.
+    raised: BTreeMap<(String, String), HashSet<String>>,
 }
 
-/// A class on which a reviewer was overturned often and lately.
+/// Whose overturns count.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Judges {
+    People,
+    Models,
+    All,
+}
+
+/// A class on which a reviewer was overturned lately.
 pub struct Habit<'a> {
     pub reviewer: &'a str,
     pub class: &'a str,
@@ -28,7 +38,7 @@ pub struct Habit<'a> {
 
 impl History {
     pub fn from_log(log: &str) -> Self {
-        let mut history = Self::default();
+        let (mut history, since) = (Self::default(), first_remembered_day());
         for (number, event) in Event::about_findings(log).enumerate() {
             let case = event.case();
             let which = if case.fingerprint.is_empty() {
@@ -36,7 +46,9 @@ impl History {
             } else {
                 case.fingerprint.clone()
             };
-            if event.event == OVERTURNED {
+            if event.event == RAISED && case.date >= since {
+                history.raised.entry((case.reviewer, case.class)).or_default().insert(which);
+            } else if event.event == OVERTURNED {
                 history.overturns.insert((case.by.clone(), which), case);
             } else if event.event == REINSTATED && case.fingerprint.is_empty() {
                 let is_alike =
@@ -76,24 +88,51 @@ impl History {
         self.reinstated.contains(fingerprint)
     }
 
-    /// Counts the overturns of people, or else those of models.
-    pub fn habits(&self, by_people: bool) -> Vec<Habit<'_>> {
-        // Dates and times in this form sort as text.
-        let since = (Timestamp::now() - REMEMBERED_FOR).to_string();
+    pub fn habits(&self, judges: Judges) -> Vec<Habit<'_>> {
+        let mut all = self.records(judges);
+        all.retain(Habit::is_settled);
+        all
+    }
+
+    /// Each reviewer and class with an overturn in the last 90 days, sorted.
+    pub fn records(&self, judges: Judges) -> Vec<Habit<'_>> {
+        let since = first_remembered_day();
+        // A finding that both Nando and a person overturned is one mistake.
+        let counts = |case: &&Case| match (judges, case.by == "user") {
+            (Judges::People, by_person) => by_person,
+            (Judges::Models, by_person) => !by_person,
+            (Judges::All, by_person) => by_person || !self.holds("user", &case.fingerprint),
+        };
         let mut groups: BTreeMap<(&str, &str), Vec<&Case>> = BTreeMap::new();
-        for case in self
-            .overturns()
-            .filter(|case| (case.by == "user") == by_people && case.date[..] >= since[..10])
-        {
-            groups.entry((&case.reviewer, &case.class)).or_default().push(case);
+        for case in self.overturns().filter(counts) {
+            if case.date >= since && !case.reviewer.is_empty() {
+                groups.entry((&case.reviewer, &case.class)).or_default().push(case);
+            }
         }
-        groups.retain(|(reviewer, _), cases| {
-            !reviewer.is_empty() && cases.len() >= OVERTURNS_TO_LEARN
-        });
         groups.values_mut().for_each(|cases| cases.sort_by_key(|case| &case.date));
         groups
             .into_iter()
             .map(|((reviewer, class), cases)| Habit { reviewer, class, cases })
             .collect()
     }
+
+    /// The reviewer's findings of that class in the last 90 days, with these overturned ones.
+    pub fn raised(&self, reviewer: &str, class: &str, overturned: &[&Case]) -> usize {
+        let raised = self.raised.get(&(reviewer.to_owned(), class.to_owned()));
+        let is_unlogged =
+            |case: &&&Case| raised.is_none_or(|raised| !raised.contains(&case.fingerprint));
+        raised.map_or(0, HashSet::len) + overturned.iter().filter(is_unlogged).count()
+    }
+}
+
+impl Habit<'_> {
+    /// It happened often enough to learn from.
+    pub fn is_settled(&self) -> bool {
+        self.cases.len() >= OVERTURNS_TO_LEARN
+    }
+}
+
+/// Dates and times in this form sort as text.
+fn first_remembered_day() -> String {
+    (Timestamp::now() - REMEMBERED_FOR).to_string()[..10].to_owned()
 }

@@ -1,23 +1,27 @@
 //! The files that squad-host keeps.
 
+mod allowance;
 mod cache;
 mod case;
 mod dismissals;
 pub mod events;
 mod folders;
 mod history;
+mod kept;
 mod last_review;
 mod memory;
 mod project;
 mod trust;
 mod write;
 
+pub use allowance::Allowance;
 pub use cache::Cache;
 pub use case::Case;
-pub use dismissals::Dismissals;
+pub use dismissals::{DISMISSALS_FOLDER, Dismissals};
 pub use events::Event;
 pub use folders::UserFolders;
-pub use history::{Habit, History};
+pub use history::{Habit, History, Judges};
+pub use kept::Kept;
 pub use memory::{Learning, Memory};
 pub use project::Project;
 pub use trust::TrustStore;

@@ -60,6 +60,11 @@ impl Project {
         Ok(LockedLog { file: open().with_context(|| format!("cannot write {name}"))?, name })
     }
 
+    /// For watching. Reading and writing go through the other methods, which follow no link.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.join(self.relative(name))
+    }
+
     fn relative(&self, name: &str) -> PathBuf {
         Path::new(".review-squad").join(&self.name).join(name)
     }

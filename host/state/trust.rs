@@ -13,7 +13,7 @@ use crate::settings::Risky;
 /// switching between branches does not ask again, and no writer replaces another's record.
 pub struct TrustStore {
     repository: PathBuf,
-    folder: PathBuf,
+    pub folder: PathBuf,
 }
 
 impl TrustStore {

@@ -14,13 +14,13 @@ use serde_json::json;
 
 use super::destination::Destination;
 use super::flags::ModelFlags;
-use super::session::Session;
 use super::{Exit, progress, terminal};
 use crate::change::limits;
 use crate::disk;
 use crate::finding::{FailOn, Mode, Verdict};
 use crate::git::Target;
 use crate::output::Format;
+use crate::session::Session;
 use crate::settings::Layer;
 use conduct::conduct;
 

@@ -14,6 +14,7 @@ use crate::finding::{Finding, Mode};
 use crate::models::{Stop, StopKind, Turn, Warmup, tokens_in};
 use crate::review::context::{Piece, Width, answer_needs, block, cut, json_data, pack};
 use crate::review::report::PlannedCall;
+use crate::state::Judges;
 use crate::{digest, parallel};
 
 /// Providers cache no shorter prompt, so waiting for another request would save nothing.
@@ -305,7 +306,7 @@ impl Specialists<'_> {
     }
 
     fn task(&self, agent: &Agent, prior: &str) -> String {
-        let habits = self.session.squad.history.habits(true);
+        let habits = self.session.squad.history.habits(Judges::People);
         let own = habits.iter().filter(|habit| habit.reviewer == agent.reviewer);
         let cases = own.flat_map(|habit| habit.cases.iter().rev().take(MISTAKES_A_CLASS));
         let mistakes: String = cases

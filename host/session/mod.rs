@@ -1,11 +1,19 @@
-//! What the commands share: the workspace, the user's folders, and the settings in effect.
+//! What the front ends share: the workspace, the user's folders, the settings in effect, and the
+//! way to run a review or rule on a finding.
+
+mod conduct;
+mod rulings;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+pub use conduct::{Commission, ModelTerms};
+pub use rulings::Rulings;
+
 use crate::git::Workspace;
+use crate::sandbox::Plugins;
 use crate::settings::{Layer, Loaded, Risky, Settings, Sources};
 use crate::state::{Cache, Project, TrustStore, UserFolders};
 
@@ -13,7 +21,7 @@ pub struct Session {
     /// The current folder.
     pub folder: PathBuf,
     pub workspace: Arc<Workspace>,
-    user: Option<UserFolders>,
+    pub user: Option<UserFolders>,
 }
 
 impl Session {
@@ -21,6 +29,11 @@ impl Session {
         let folder = std::env::current_dir()
             .and_then(|folder| folder.canonicalize())
             .context("cannot find the current folder")?;
+        Self::at(folder)
+    }
+
+    /// `folder` is canonical.
+    pub fn at(folder: PathBuf) -> Result<Self> {
         Ok(Self {
             workspace: Arc::new(Workspace::around(&folder)?),
             folder,
@@ -30,15 +43,24 @@ impl Session {
 
     /// With `trust`, the repository's risky settings count even if they were never trusted.
     pub fn settings(&self, flags: Layer, trust: bool) -> Result<Loaded> {
-        let sources = Sources {
-            claude_file: self.user.as_ref().map(|user| user.home.join(".claude/settings.json")),
-            user_file: self.user.as_ref().map(|user| user.config.join("config.json")),
-            root: &self.workspace.root,
-            variable: &variable,
-        };
+        let [claude_file, user_file] = self.own_settings_files();
+        let sources =
+            Sources { claude_file, user_file, root: &self.workspace.root, variable: &variable };
         sources.load(flags, |risky: &Risky| {
             trust || self.trust_store().is_ok_and(|store| store.allows(risky))
         })
+    }
+
+    pub fn own_settings_files(&self) -> [Option<PathBuf>; 2] {
+        let user = self.user.as_ref();
+        [
+            user.map(|user| user.home.join(".claude/settings.json")),
+            user.map(|user| user.config.join("config.json")),
+        ]
+    }
+
+    pub fn plugins(&self, settings: &Settings) -> Result<Plugins> {
+        Plugins::new(settings, &self.workspace.root, self.cache("plugins"))
     }
 
     pub fn trust_store(&self) -> Result<TrustStore> {

@@ -1,0 +1,117 @@
+//! Puts an engine together from the settings, runs it, and records the result.
+
+use anyhow::Result;
+
+use super::{Session, is_ci, variable};
+use crate::agents::Agents;
+use crate::change::Change;
+use crate::models::{Cancel, Chooser, Client, Cost};
+use crate::review::{self, Engine, Occasion, Options, Progress, Report, Squad, Steps};
+use crate::sandbox::Plugins;
+use crate::settings::Settings;
+use crate::state::events::EVENTS_FILE;
+use crate::state::{Cache, Dismissals, History};
+
+/// One review, as a front end asks for it.
+pub struct Commission<'a> {
+    pub session: &'a Session,
+    pub settings: &'a Settings,
+    pub plugins: &'a Plugins,
+    pub progress: &'a dyn Progress,
+    pub occasion: Occasion,
+    /// Nothing for a review with no model.
+    pub models: Option<ModelTerms>,
+}
+
+#[derive(Default)]
+pub struct ModelTerms {
+    pub cancel: Cancel,
+    pub no_cache: bool,
+    /// What the change is held to, beside its commit messages.
+    pub plan: Option<String>,
+}
+
+impl Commission<'_> {
+    /// With the report comes what was spent.
+    pub fn run(
+        &self,
+        change: &Change,
+        steps: Steps,
+        mut options: Options,
+    ) -> Result<(Report, Cost)> {
+        let Self { session, settings, plugins, progress, occasion, .. } = *self;
+        let root = &session.workspace.root;
+        let dismissals = Dismissals::load(root);
+        let chooser = self.models.as_ref().map(|_| Chooser::new(settings)).transpose()?;
+        let squad = (chooser.as_ref().zip(self.models.as_ref()))
+            .map(|(chooser, terms)| self.assemble(chooser, terms, &dismissals))
+            .transpose()?;
+        options.notices.extend(dismissals.notices.clone());
+        options.notices.extend(squad.iter().flat_map(|squad| {
+            [&squad.agents.notices[..], &squad.client.notices, &squad.memory.notices].concat()
+        }));
+
+        let is_ignored = &settings.ignorer()?;
+        let engine = Engine {
+            plugins,
+            squad: squad.as_ref(),
+            dismissals: &dismissals,
+            is_ignored,
+            progress,
+        };
+        let is_dry_run = options.dry_run;
+        let mut report = review::review(change, steps, &engine, options);
+
+        let is_recorded = !is_dry_run
+            && report.metadata.file_count > 0
+            && (occasion != Occasion::Save || !report.reviewers.is_empty());
+        if let Some(project) = session.project(settings).filter(|_| is_recorded) {
+            let mut fallbacks =
+                squad.iter().flat_map(|squad| squad.client.fallbacks()).collect::<Vec<_>>();
+            fallbacks.iter_mut().for_each(|fallback| {
+                fallback.reason = plugins.secrets().masked(&fallback.reason).unwrap_or_default()
+            });
+            // A read-only checkout still gets its review.
+            let failure = review::record(&report, occasion, &fallbacks, &project, root)
+                .and_then(|()| review::keep(&report, change, &project, root))
+                .err();
+            report
+                .notices
+                .extend(failure.map(|error| format!("this review was not recorded: {error:#}")));
+        }
+        let Some(squad) = squad else { return Ok((report, Cost::default())) };
+        if report.reviewers.iter().any(|used| !used.cached) {
+            squad.cache.prune();
+        }
+        Ok((report, squad.client.spent().0))
+    }
+
+    fn assemble<'a>(
+        &'a self,
+        chooser: &'a Chooser,
+        terms: &ModelTerms,
+        dismissals: &Dismissals,
+    ) -> Result<Squad<'a>> {
+        let Self { session, settings, plugins, .. } = *self;
+        let project = session.project(settings);
+        let log =
+            project.as_ref().and_then(|project| project.read(EVENTS_FILE).ok()).unwrap_or_default();
+        Ok(Squad {
+            agents: Agents::load(&session.workspace.root)?,
+            client: Client::new(
+                chooser,
+                settings,
+                &plugins.adapter,
+                &variable,
+                terms.cancel.clone(),
+            )?,
+            cache: if terms.no_cache { Cache::default() } else { session.cache("answers") },
+            memory: project.map(|project| project.memory()).unwrap_or_default(),
+            history: History::from_log(&log).with(dismissals),
+            is_ci: is_ci(),
+            chooser,
+            settings,
+            plan: terms.plan.clone(),
+        })
+    }
+}

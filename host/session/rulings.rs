@@ -1,0 +1,59 @@
+//! A person overturns a finding, or takes an overturn back.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::Session;
+use crate::sandbox::Plugins;
+use crate::settings::Settings;
+use crate::state::events::{self, EVENTS_FILE, OVERTURNED, REINSTATED};
+use crate::state::{Case, Dismissals, Event, History, Project};
+
+pub struct Rulings<'a> {
+    pub project: Project,
+    pub dismissals: Dismissals,
+    plugins: &'a Plugins,
+}
+
+impl<'a> Rulings<'a> {
+    pub fn open(session: &Session, settings: &Settings, plugins: &'a Plugins) -> Result<Self> {
+        let project = session
+            .project(settings)
+            .context("overturns are kept in a repository, and this is not a git working tree")?;
+        Ok(Self { project, dismissals: Dismissals::load(&session.workspace.root), plugins })
+    }
+
+    /// Gives the case as it was recorded, and the file that is to be committed.
+    pub fn overturn(&self, case: Case, reason: &str) -> Result<(Case, PathBuf)> {
+        let case =
+            Case { by: "user".into(), reason: self.mask(reason)?, date: events::now(), ..case };
+        let file = self.dismissals.add(&case)?;
+        let mut log = self.project.lock(EVENTS_FILE)?;
+        let is_new = !History::from_log(&log.text()?).holds("user", &case.fingerprint);
+        log.append(
+            is_new.then(|| Event::about(&self.project, "overturn", OVERTURNED, &case).line()),
+        )?;
+        Ok((case, file))
+    }
+
+    /// `case` is one of the dismissals, or else what Nando overturned. Gives the case as it was
+    /// recorded, and what the person should know.
+    pub fn reinstate(&self, case: Case, reason: &str) -> Result<(Case, String)> {
+        let case = Case { reason: self.mask(reason)?, ..case };
+        let next_step = if case.by == "user" {
+            let file = self.dismissals.remove(&case)?;
+            format!("Commit the removal of {} to share this.", file.display())
+        } else {
+            "It stands in your next review, whatever Nando rules.".to_owned()
+        };
+        let event = Event::about(&self.project, "reinstate", REINSTATED, &case);
+        self.project.lock(EVENTS_FILE)?.append([event.line()])?;
+        Ok((case, next_step))
+    }
+
+    /// People paste a secret to say that it is not one, and this is about to be committed.
+    pub fn mask(&self, text: &str) -> Result<String> {
+        self.plugins.secrets().masked(text.trim())
+    }
+}

@@ -1,0 +1,107 @@
+//! What models have found, kept so that an editor can show it again at no cost.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::last_review::per_worktree;
+use super::{Case, Project};
+use crate::change::Text;
+use crate::digest;
+use crate::finding::{Excerpt, Finding};
+
+const FOLDER: &str = "findings";
+const MOST_KEPT: usize = 2000;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Kept {
+    pub finding: Finding,
+    /// Nando's reason, if he overturned it.
+    pub overturned_because: Option<String>,
+    anchor: String,
+    quote: String,
+    /// Its lines are known by their size and hash, since they may hold a secret.
+    lines_bytes: usize,
+    lines_digest: String,
+}
+
+impl Kept {
+    /// Nothing for a finding with no line.
+    pub fn new(finding: &Finding, overturned_because: Option<String>) -> Option<Self> {
+        let text = finding.source.as_ref()?;
+        let lines = &text[text.bytes_of(&(finding.line?..=finding.end_line?))];
+        let Case { anchor, quote, .. } = Case::of(finding);
+        Some(Self {
+            finding: finding.clone(),
+            overturned_because,
+            anchor,
+            quote,
+            lines_bytes: lines.len(),
+            lines_digest: digest::of(lines.as_bytes()),
+        })
+    }
+
+    /// The finding at each copy of its lines in `text`, the nearest to where it was first.
+    pub fn copies_in(&self, text: &Text) -> Vec<Finding> {
+        let Some((first, last)) = self.finding.line.zip(self.finding.end_line) else {
+            return Vec::new();
+        };
+        let more = last.saturating_sub(first);
+        let is_copy = |lines: &RangeInclusive<u32>| {
+            let code = &text[text.bytes_of(lines)];
+            code.len() == self.lines_bytes && digest::of(code.as_bytes()) == self.lines_digest
+        };
+        let mut copies: Vec<_> = (1..=text.line_count().saturating_sub(more))
+            .map(|line| line..=line + more)
+            .filter(is_copy)
+            .collect();
+        copies.sort_by_key(|lines| lines.start().abs_diff(first));
+        let at = |lines: RangeInclusive<u32>| {
+            let mut finding = Finding {
+                line: Some(*lines.start()),
+                end_line: Some(*lines.end()),
+                source: Some(text.clone()),
+                anchor: self.anchor.clone(),
+                excerpt: Some(Excerpt { text: self.quote.clone(), ..Excerpt::default() }),
+                ..self.finding.clone()
+            };
+            for related in finding.related.iter_mut().filter(|it| it.file == self.finding.file) {
+                related.line = related.line.saturating_add(*lines.start()).saturating_sub(first);
+            }
+            finding
+        };
+        copies.into_iter().map(at).collect()
+    }
+}
+
+impl Project {
+    /// Oldest first. These only save a review, so a damaged file holds none.
+    pub fn kept(&self, worktree: &Path) -> Vec<Kept> {
+        let text = self.read(&per_worktree(FOLDER, worktree)).unwrap_or_default();
+        serde_json::from_str(&text).unwrap_or_default()
+    }
+
+    pub fn kept_file(&self, worktree: &Path) -> PathBuf {
+        self.path(&per_worktree(FOLDER, worktree))
+    }
+
+    /// `new` takes the place of those that `is_superseded` accepts.
+    pub fn keep(
+        &self,
+        worktree: &Path,
+        new: Vec<Kept>,
+        is_superseded: impl Fn(&Kept) -> bool,
+    ) -> Result<()> {
+        let _one_writer = self.lock(&format!("{FOLDER}/.lock"))?;
+        let mut all = self.kept(worktree);
+        all.retain(|old| {
+            !is_superseded(old)
+                && new.iter().all(|new| new.finding.fingerprint != old.finding.fingerprint)
+        });
+        all.extend(new);
+        let newest = &all[all.len().saturating_sub(MOST_KEPT)..];
+        self.replace(&per_worktree(FOLDER, worktree), &serde_json::to_string(newest)?)
+    }
+}
