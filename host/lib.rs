@@ -7,6 +7,7 @@ mod digest;
 pub mod disk;
 pub mod finding;
 pub mod git;
+pub mod lsp;
 pub mod models;
 pub mod output;
 mod parallel;

@@ -4,10 +4,11 @@
 //! child process, and the compiler inside the sandbox has a pool of its own.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 /// Matching a rule recurses as deep as the code nests. Pages that are never touched cost nothing.
-const STACK_BYTES: usize = 64 << 20;
+pub const STACK_BYTES: usize = 64 << 20;
 
 /// Applies `job` to each item on all cores. Results keep the order of the items.
 pub fn map<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync) -> Vec<R> {
@@ -43,6 +44,11 @@ pub fn join<A, B: Send>(first: impl FnOnce() -> A, second: impl FnOnce() -> B + 
         let second = scope.spawn(second);
         (first(), finish(second))
     })
+}
+
+/// A panic elsewhere has been reported already, and must not spread.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn finish<T>(worker: thread::ScopedJoinHandle<'_, T>) -> T {

@@ -37,6 +37,12 @@ struct Cli {
 enum Command {
     /// Review a change
     Review(review::Arguments),
+    /// Serve an editor, with the Language Server Protocol on stdio
+    Lsp {
+        /// Accepted because editors pass it; stdio is the only transport
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Dismiss a finding as a false positive
     Overturn(overturn::OverturnArguments),
     /// Take back an overturn, yours or Nando's
@@ -78,6 +84,8 @@ fn run(cli: Cli) -> Result<Exit> {
     }
     match cli.command {
         Command::Review(arguments) => review::run(arguments),
+        // The protocol asks for 1 when a client leaves without `shutdown`.
+        Command::Lsp { .. } => Ok(if crate::lsp::serve()? { Exit::Fine } else { Exit::Findings }),
         Command::Overturn(arguments) => overturn::overturn(&arguments),
         Command::Reinstate(arguments) => overturn::reinstate(&arguments),
         Command::Init(arguments) => init::run(arguments),

@@ -7,21 +7,22 @@ pub struct Language {
     pub(super) grammar: SupportLang,
 }
 
+/// The usual extension comes first.
 const LANGUAGES: [(&str, SupportLang, &str); 13] = [
-    ("bash", SupportLang::Bash, "bash sh"),
+    ("bash", SupportLang::Bash, "sh bash"),
     ("c", SupportLang::C, "c"),
     // A header may be either language, and the C++ grammar reads both.
-    ("cpp", SupportLang::Cpp, "c++ cc cpp cxx h hh hpp hxx"),
+    ("cpp", SupportLang::Cpp, "cpp c++ cc cxx h hh hpp hxx"),
     ("csharp", SupportLang::CSharp, "cs"),
     ("go", SupportLang::Go, "go"),
     ("java", SupportLang::Java, "java"),
-    ("javascript", SupportLang::JavaScript, "cjs js jsx mjs"),
+    ("javascript", SupportLang::JavaScript, "js cjs jsx mjs"),
     ("php", SupportLang::Php, "php"),
     ("python", SupportLang::Python, "py pyi pyw"),
-    ("ruby", SupportLang::Ruby, "gemspec rake rb"),
+    ("ruby", SupportLang::Ruby, "rb gemspec rake"),
     ("rust", SupportLang::Rust, "rs"),
     ("tsx", SupportLang::Tsx, "tsx"),
-    ("typescript", SupportLang::TypeScript, "cts mts ts"),
+    ("typescript", SupportLang::TypeScript, "ts cts mts"),
 ];
 
 impl Language {
@@ -31,6 +32,11 @@ impl Language {
             extensions.split(' ').any(|listed| listed.eq_ignore_ascii_case(extension))
         })?;
         Some(Self { name, grammar })
+    }
+
+    /// An extension that files in the language of that name have.
+    pub fn extension_of(name: &str) -> Option<&'static str> {
+        LANGUAGES.into_iter().find(|(listed, ..)| *listed == name)?.2.split(' ').next()
     }
 
     pub(super) fn with_grammar(grammar: SupportLang) -> Option<Self> {

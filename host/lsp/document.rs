@@ -1,0 +1,172 @@
+//! A file that is open, or that has diagnostics though it is not.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use tower_lsp::lsp_types::{self, Url};
+
+use super::findings::{Mark, Note};
+use super::scan::Scanned;
+use super::text::{Buffer, Encoding, Snapshot};
+use super::workspace::{Place, Setup};
+use crate::change::{Shift, Text};
+use crate::disk::Stamp;
+use crate::models::Cancel;
+
+/// Findings by where they came from. A finding in several is shown from the first.
+#[derive(Default)]
+pub struct Layers {
+    /// Offline, on changed lines.
+    pub changed: Vec<Mark>,
+    /// From reviews that were asked for, here or in a terminal.
+    pub reviewed: Vec<Mark>,
+    /// From the reviewers that read other files too.
+    pub across: Vec<Mark>,
+    /// Offline, on any line, as hints.
+    pub anywhere: Vec<Mark>,
+}
+
+pub struct Document {
+    pub buffer: Buffer,
+    /// Nothing unless it is open.
+    pub version: Option<i32>,
+    pub language_id: String,
+    /// Both are known once it has been looked at.
+    pub place: Option<Arc<Place>>,
+    pub setup: Option<Arc<Setup>>,
+    pub layers: Layers,
+    pub notes: Vec<Note>,
+    /// A review of the user's changes named it, so its findings outlast its tab.
+    pub is_listed: bool,
+    /// The file as it was when last read, while it is not open.
+    pub on_disk: Stamp,
+    /// Scans take turns on this. It is replaced on closing, which disowns all work under way.
+    pub scanned: Arc<tokio::sync::Mutex<Scanned>>,
+    /// Counts the scans that were started, so that one can tell that it is outdated.
+    pub scans: u64,
+    /// The text that models were last asked about on save.
+    pub on_save: Option<(Text, Cancel)>,
+    snapshot: Option<Arc<Snapshot>>,
+}
+
+#[derive(Default)]
+pub struct Documents(HashMap<Url, Document>);
+
+impl Documents {
+    /// Adds it if it is new.
+    pub fn open(&mut self, uri: &Url, encoding: Encoding) -> &mut Document {
+        self.0.entry(uri.clone()).or_insert_with(|| Document {
+            buffer: Buffer::new(encoding),
+            version: None,
+            language_id: String::new(),
+            place: None,
+            setup: None,
+            layers: Layers::default(),
+            notes: Vec::new(),
+            is_listed: false,
+            on_disk: Stamp::default(),
+            scanned: Arc::default(),
+            scans: 0,
+            on_save: None,
+            snapshot: None,
+        })
+    }
+
+    pub fn get(&mut self, uri: &Url) -> Option<&mut Document> {
+        self.0.get_mut(uri)
+    }
+
+    pub fn get_open(&mut self, uri: &Url) -> Option<&mut Document> {
+        self.get(uri).filter(|document| document.is_open())
+    }
+
+    pub fn iter(&mut self) -> impl Iterator<Item = (&Url, &mut Document)> {
+        self.0.iter_mut()
+    }
+
+    /// The documents of one file. A client may spell its URI in more than one way.
+    pub fn of_file(&self, file: &Path) -> Vec<Url> {
+        let is_it = |place: &Arc<Place>| place.file.as_deref() == Some(file);
+        let found =
+            self.0.iter().filter(|(_, document)| document.place.as_ref().is_some_and(is_it));
+        found.map(|(uri, _)| uri.clone()).collect()
+    }
+
+    pub fn remove(&mut self, uri: &Url) {
+        self.0.remove(uri);
+    }
+
+    pub fn close(&mut self, uri: &Url) {
+        let Some(document) = self.get(uri) else { return };
+        document.on_save.take().iter().for_each(|(_, cancel)| cancel.cancel());
+        document.notes.retain(|note| note.file.is_some());
+        if !document.is_listed {
+            document.layers = Layers::default();
+        }
+        document.layers.anywhere.clear();
+        (document.version, document.on_disk) = (None, Stamp::default());
+        document.scanned = Arc::default();
+        if document.is_spent() {
+            self.remove(uri);
+        }
+    }
+}
+
+impl Document {
+    pub fn is_open(&self) -> bool {
+        self.version.is_some()
+    }
+
+    /// It is not open, and has nothing to show.
+    pub fn is_spent(&self) -> bool {
+        !self.is_open() && self.notes.is_empty() && self.marks().next().is_none()
+    }
+
+    pub fn opened(&mut self, text: &str, version: i32, language_id: String) {
+        self.replace(None, text);
+        (self.version, self.language_id) = (Some(version), language_id);
+    }
+
+    /// With no range, the whole text. Findings move with their code, and go if it is edited.
+    pub fn replace(&mut self, range: Option<lsp_types::Range>, text: &str) {
+        let bytes = range.map_or(0..self.buffer.len(), |range| self.buffer.bytes(range));
+        if self.buffer.holds(bytes.clone(), text) {
+            return;
+        }
+        if self.marks().next().is_some() {
+            let shift = Shift::within(bytes.start, &self.buffer.text(bytes.clone()), text);
+            let Layers { changed, reviewed, across, anywhere } = &mut self.layers;
+            for marks in [changed, reviewed, across, anywhere] {
+                marks.retain_mut(|mark| mark.follow(&shift));
+            }
+        }
+        self.buffer.replace(bytes, text);
+        self.snapshot = None;
+    }
+
+    pub fn snapshot(&mut self) -> Arc<Snapshot> {
+        let take = || Arc::new(Snapshot::new(self.buffer.text(0..self.buffer.len())));
+        self.snapshot.get_or_insert_with(take).clone()
+    }
+
+    /// From an earlier snapshot to the buffer as it is now.
+    pub fn shift_since(&mut self, earlier: &Snapshot) -> Shift {
+        Shift::between(&earlier.buffer, &self.snapshot().buffer)
+    }
+
+    /// Each finding once, those that are dismissed too.
+    pub fn marks(&self) -> impl Iterator<Item = &Mark> {
+        let Layers { changed, reviewed, across, anywhere } = &self.layers;
+        let (mut layer_of, mut places) = (HashMap::new(), HashSet::new());
+        let layered = [changed, reviewed, across, anywhere].into_iter().enumerate();
+        let all = layered.flat_map(|(layer, marks)| marks.iter().map(move |mark| (layer, mark)));
+        all.filter_map(move |(layer, mark)| {
+            let finding = mark.finding();
+            // A fingerprint that an edit has outdated must not show the same finding twice.
+            let is_new_place = places.insert((&finding.class, &finding.title, &mark.bytes));
+            let first_layer = *layer_of.entry(&finding.fingerprint).or_insert(layer);
+            (is_new_place && first_layer == layer).then_some(mark)
+        })
+    }
+}

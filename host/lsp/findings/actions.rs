@@ -1,0 +1,143 @@
+//! What can be done at a range. Offering it reads only memory, so it never calls a model.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use serde_json::json;
+use tower_lsp::lsp_types::{
+    CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse, Command, DocumentChanges,
+    OneOf, OptionalVersionedTextDocumentIdentifier, TextDocumentEdit, TextEdit, Url, WorkspaceEdit,
+};
+
+use super::{Mark, diagnostics};
+use crate::lsp::document::Document;
+use crate::lsp::protocol::{self, Abilities, Argument};
+use crate::lsp::workspace::Standing;
+use crate::output::one_line;
+
+/// A selection of a whole file would otherwise bury the reviews under a thousand fixes.
+const MOST_FINDINGS: usize = 10;
+
+struct Offer<'a> {
+    document: &'a Document,
+    uri: &'a Url,
+    abilities: Abilities,
+}
+
+pub fn offer(
+    document: &mut Document,
+    params: &CodeActionParams,
+    abilities: Abilities,
+) -> CodeActionResponse {
+    let asked = document.buffer.bytes(params.range);
+    let lines = document.buffer.lines_around(&asked);
+    let meets = |a: &Range<usize>, b: &Range<usize>| a.start <= b.end && b.start <= a.end;
+    let mut marks: Vec<Mark> =
+        document.marks().filter(|mark| meets(&mark.bytes, &lines)).cloned().collect();
+    marks.sort_by_key(|mark| !meets(&mark.bytes, &asked));
+    marks.truncate(MOST_FINDINGS);
+    // Cursors ask all the time, and most lines have no fix to check.
+    let snapshot =
+        marks.iter().any(|mark| mark.finding().fix.is_some()).then(|| document.snapshot());
+
+    let offer = Offer { document, uri: &params.text_document.uri, abilities };
+    let mut actions = Vec::new();
+    for mark in &marks {
+        actions.extend(offer.on_finding(mark, snapshot.as_deref().and_then(|now| mark.fix(now))));
+    }
+    for note in
+        document.notes.iter().filter(|note| meets(&document.buffer.line(note.line - 1), &lines))
+    {
+        let Some(gate) = &note.gate else { continue };
+        let end = document.buffer.len();
+        let is_line_open = !document.buffer.lines_around(&(end..end)).is_empty();
+        let gap = if is_line_open { "\n\n" } else { "\n" };
+        actions.push(CodeAction {
+            diagnostics: Some(vec![diagnostics::of_note(document, note)]),
+            edit: Some(offer.edit(&(end..end), &format!("{gap}{gate}"))),
+            ..quick_fix(&format!("add a gate for {}", note.code))
+        });
+    }
+    actions.extend(offer.reviews(params));
+
+    let is_wanted = |action: &CodeAction| {
+        let (Some(only), kind) = (&params.context.only, &action.kind) else { return true };
+        let kind = kind.as_ref().map_or("", CodeActionKind::as_str);
+        only.iter().any(|wanted| kind.starts_with(wanted.as_str()))
+    };
+    actions.into_iter().filter(is_wanted).map(Into::into).collect()
+}
+
+impl Offer<'_> {
+    fn on_finding(&self, mark: &Mark, fix: Option<(Range<usize>, &str)>) -> Vec<CodeAction> {
+        let (Some(setup), finding) = (&self.document.setup, mark.finding()) else {
+            return Vec::new();
+        };
+        let (class, fingerprint) = (&finding.class, Some(finding.fingerprint.clone()));
+        let is_standing = matches!(setup.records.standing(mark), Standing::Stands);
+        let fix = fix.filter(|_| is_standing).map(|(bytes, text)| CodeAction {
+            edit: Some(self.edit(&bytes, text)),
+            is_preferred: Some(true),
+            ..quick_fix(&format!("apply the fix for {class}"))
+        });
+        let (verb, command) = if is_standing {
+            ("overturn", protocol::OVERTURN)
+        } else {
+            ("reinstate", protocol::REINSTATE)
+        };
+        let argument = Argument { fingerprint, ..Argument::default() };
+        let ruling = self.running(quick_fix(&format!("{verb} {class}")), command, argument);
+
+        let shown = diagnostics::of_mark(self.document, mark).map(|diagnostic| vec![diagnostic]);
+        let all = fix.into_iter().chain(self.is_in_git().then_some(ruling));
+        all.map(|action| CodeAction { diagnostics: shown.clone(), ..action }).collect()
+    }
+
+    fn reviews(&self, params: &CodeActionParams) -> Vec<CodeAction> {
+        let review = |what: &str, command, range| {
+            let action = CodeAction { kind: None, ..quick_fix(&format!("review {what}")) };
+            self.running(action, command, Argument { range, ..Argument::default() })
+        };
+        let mut reviews = vec![
+            review("this range", protocol::REVIEW_RANGE, Some(params.range)),
+            review("this file", protocol::REVIEW_FILE, None),
+        ];
+        reviews
+            .extend(self.is_in_git().then(|| review("my changes", protocol::REVIEW_CHANGES, None)));
+        reviews
+    }
+
+    /// Until the first scan says otherwise.
+    fn is_in_git(&self) -> bool {
+        self.document
+            .place
+            .as_ref()
+            .is_none_or(|place| place.root.session.workspace.is_working_tree())
+    }
+
+    fn running(&self, action: CodeAction, command: &str, argument: Argument) -> CodeAction {
+        let argument = json!(Argument { uri: Some(self.uri.clone()), ..argument });
+        let command = Command::new(action.title.clone(), command.into(), Some(vec![argument]));
+        CodeAction { command: Some(command), ..action }
+    }
+
+    fn edit(&self, bytes: &Range<usize>, text: &str) -> WorkspaceEdit {
+        let Document { buffer, version, .. } = self.document;
+        let text = text.replace("\r\n", "\n").replace('\n', &buffer.line_end());
+        let (edit, uri) = (TextEdit::new(buffer.range(bytes), text), self.uri.clone());
+        if !self.abilities.versioned_edits {
+            return WorkspaceEdit::new(HashMap::from([(uri, vec![edit])]));
+        }
+        let text_document = OptionalVersionedTextDocumentIdentifier { uri, version: *version };
+        let edits = vec![TextDocumentEdit { text_document, edits: vec![OneOf::Left(edit)] }];
+        WorkspaceEdit {
+            document_changes: Some(DocumentChanges::Edits(edits)),
+            ..WorkspaceEdit::default()
+        }
+    }
+}
+
+fn quick_fix(what: &str) -> CodeAction {
+    let title = format!("Squad: {}", one_line(what));
+    CodeAction { title, kind: Some(CodeActionKind::QUICKFIX), ..CodeAction::default() }
+}

@@ -1,0 +1,107 @@
+//! Which findings of earlier reviews still hold for a file as it was saved.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Mark, Raised};
+use crate::finding::Finding;
+use crate::lsp::text::Snapshot;
+use crate::state::Kept;
+use crate::syntax::{Fingerprinter, ParsedFile};
+
+pub struct Saved<'a> {
+    pub snapshot: &'a Snapshot,
+    /// Against the merge base.
+    pub parsed: &'a ParsedFile,
+    /// What the offline reviewers say of all its lines.
+    pub offline: &'a [Finding],
+    pub kept: &'a [Kept],
+}
+
+impl Saved<'_> {
+    /// `shown` are the marks of earlier reviews in the snapshot.
+    pub fn reviewed(&self, shown: Vec<Mark>) -> Vec<Mark> {
+        let Self { snapshot, parsed, offline, kept } = *self;
+        let (by_rules, mut by_models): (Vec<_>, Vec<_>) =
+            shown.into_iter().partition(|mark| mark.finding().rule.is_some());
+        let asked_for: HashSet<_> = by_rules
+            .iter()
+            .map(|mark| (&mark.finding().class, snapshot.in_text(&mark.bytes)))
+            .collect();
+        let is_asked_for = |finding: &&Finding| {
+            finding.bytes().is_some_and(|bytes| asked_for.contains(&(&finding.class, bytes)))
+        };
+        let mut all: Vec<Raised> =
+            offline.iter().filter(is_asked_for).cloned().map(Raised::from).collect();
+        if by_models.is_empty() && kept.is_empty() {
+            return Mark::place(all, snapshot);
+        }
+
+        by_models.retain(|mark| self.is_intact(mark));
+        let copies: Vec<Vec<(Range<usize>, Finding)>> =
+            kept.iter().map(|kept| self.copies(kept)).collect();
+        let carried: Vec<_> = by_models.iter().map(|mark| snapshot.in_text(&mark.bytes)).collect();
+        let flagged = copies.iter().flatten().map(|(bytes, _)| bytes).chain(&carried);
+        let mut fingerprinter =
+            Fingerprinter::only_for(&snapshot.text, parsed.authored_tree(), flagged);
+        // The fingerprint of a removal comes from the old side, which has not changed.
+        let mut fingerprint = |finding: &Finding, bytes: &Range<usize>| {
+            (!bytes.is_empty())
+                .then(|| fingerprinter.of_code(&finding.file, &finding.class, bytes, false))
+        };
+
+        for (kept, copies) in kept.iter().zip(copies) {
+            let own = copies.into_iter().find(|(bytes, copy)| {
+                fingerprint(copy, bytes).is_none_or(|now| now.whole == copy.fingerprint)
+            });
+            all.extend(own.map(|(_, finding)| Raised {
+                overturned_because: kept.overturned_because.clone(),
+                kept_as: Some(finding.fingerprint.clone()),
+                ..finding.into()
+            }));
+        }
+        let mut marks = Mark::place(all, snapshot);
+        for (mut mark, bytes) in by_models.into_iter().zip(carried) {
+            let raised = Arc::make_mut(&mut mark.raised);
+            let original = raised.kept_as.clone().unwrap_or(raised.finding.fingerprint.clone());
+            let is_kept = kept.iter().any(|kept| kept.finding.fingerprint == original);
+            // A function may have been renamed around it, and an overturn must match what CI sees.
+            if let Some(now) = fingerprint(&raised.finding, &bytes) {
+                (raised.finding.fingerprint, raised.finding.anchor) = (now.whole, now.anchor);
+            }
+            let is_superseded = raised.kept_as.is_some() && !is_kept
+                || marks.iter().any(|found| {
+                    [&original, &raised.finding.fingerprint].contains(&&found.finding().fingerprint)
+                });
+            raised.kept_as = is_kept.then_some(original);
+            marks.extend((!is_superseded).then_some(mark));
+        }
+        marks
+    }
+
+    /// An edit beside a quote is as likely to be its fix as one inside it.
+    fn is_intact(&self, mark: &Mark) -> bool {
+        let folded = |text: &str| text.split_whitespace().collect::<String>();
+        let now = &self.snapshot.text[self.snapshot.lines_around(&mark.bytes)];
+        mark.finding().line.is_none()
+            || mark.raised.lines.as_ref().is_none_or(|then| folded(then) == folded(now))
+                && self.is_live(&self.snapshot.in_text(&mark.bytes))
+    }
+
+    fn copies(&self, kept: &Kept) -> Vec<(Range<usize>, Finding)> {
+        let copies = kept.copies_in(&self.snapshot.text).into_iter();
+        copies
+            .filter_map(|copy| Some((copy.bytes().filter(|bytes| self.is_live(bytes))?, copy)))
+            .collect()
+    }
+
+    /// A finding on no bytes is about code that was removed there, and ends once that is back.
+    fn is_live(&self, bytes: &Range<usize>) -> bool {
+        let text = &self.snapshot.text;
+        let mut removals = self.parsed.file.hunks.iter().filter(|hunk| !hunk.old.is_empty());
+        !bytes.is_empty()
+            || removals
+                .any(|hunk| hunk.new.start.min(text.line_count()) == text.line_at(bytes.start))
+    }
+}

@@ -1,0 +1,13 @@
+//! Findings in a document: where they are, how they are shown, and what can be done with them.
+
+pub mod actions;
+pub mod carry;
+pub mod diagnostics;
+pub mod gates;
+pub mod hover;
+mod mark;
+mod note;
+pub mod rulings;
+
+pub use mark::{Mark, Raised};
+pub use note::Note;

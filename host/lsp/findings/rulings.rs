@@ -1,0 +1,62 @@
+//! The commands that overturn a finding and reinstate one.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use tower_lsp::lsp_types::{MessageType, Url};
+
+use crate::lsp::editor::Editor;
+use crate::lsp::watch;
+use crate::lsp::workspace::Standing;
+use crate::session::Rulings;
+use crate::state::Case;
+
+pub struct Ruling {
+    pub is_overturn: bool,
+    pub uri: Url,
+    pub fingerprint: String,
+    pub reason: String,
+}
+
+pub async fn make(editor: &Arc<Editor>, ruling: Ruling) {
+    match editor.work(move |editor| record(editor, &ruling)).await {
+        Ok(message) => editor.tell(MessageType::INFO, &message).await,
+        Err(error) => editor.tell(MessageType::ERROR, &format!("{error:#}")).await,
+    }
+}
+
+fn record(editor: &Arc<Editor>, ruling: &Ruling) -> Result<String> {
+    let found = editor.documents().get(&ruling.uri).and_then(|document| {
+        let mark =
+            document.marks().find(|mark| mark.finding().fingerprint == ruling.fingerprint)?;
+        let lines = document.buffer.range(&mark.bytes);
+        Some((mark.clone(), lines, document.place.clone()?))
+    });
+    let (mark, lines, place) = found.context("that finding is no longer in this file")?;
+    let setup = editor.setup(&place.root);
+    setup.config.require_sound()?;
+    let rulings =
+        Rulings::open(&place.root.session, &setup.config.settings, &setup.config.plugins)?;
+    let (line, end_line) = (Some(lines.start.line + 1), Some(lines.end.line + 1));
+    let case = Case { line, end_line, ..Case::of(mark.finding()) };
+
+    let reinstate = |case| -> Result<String> {
+        let (case, next_step) = rulings.reinstate(case, &ruling.reason)?;
+        Ok(format!("reinstated \"{}\". {next_step}", case.finding))
+    };
+    let message = match setup.records.standing(&mark) {
+        _ if ruling.is_overturn => {
+            let (case, file) = rulings.overturn(case, &ruling.reason)?;
+            format!(
+                "overturned \"{}\". Commit {} to share this with your team and CI.",
+                case.finding,
+                file.display()
+            )
+        }
+        Standing::Dismissed(dismissal) => reinstate(dismissal.clone())?,
+        Standing::OverturnedByNando(_) => reinstate(Case { by: "nando".into(), ..case })?,
+        Standing::Stands => bail!("that finding already stands"),
+    };
+    watch::refresh(editor, &place.root);
+    Ok(message)
+}

@@ -1,0 +1,178 @@
+//! Puts a review's findings into documents.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use tower_lsp::lsp_types::Url;
+
+use super::progress::Task;
+use crate::change::{Change, ChangedFile, Shift, Side};
+use crate::lsp::document::{Document, Layers};
+use crate::lsp::editor::Editor;
+use crate::lsp::findings::{Mark, Raised};
+use crate::lsp::scan::{self, Cause, Scanned};
+use crate::lsp::text::Snapshot;
+use crate::lsp::watch;
+use crate::lsp::workspace::{Place, Root};
+use crate::review::Report;
+use crate::wording::some_of;
+
+/// A document, for as long as it stays open or stays closed.
+pub struct Tab {
+    pub uri: Url,
+    scanned: Arc<tokio::sync::Mutex<Scanned>>,
+}
+
+impl Tab {
+    pub fn of(uri: &Url, document: &Document) -> Self {
+        Self { uri: uri.clone(), scanned: document.scanned.clone() }
+    }
+
+    fn with<T>(&self, editor: &Editor, work: impl FnOnce(&mut Document) -> T) -> Option<T> {
+        let mut documents = editor.documents();
+        documents.get(&self.uri).filter(|it| Arc::ptr_eq(&it.scanned, &self.scanned)).map(work)
+    }
+}
+
+/// For a review of one buffer. If that has been closed since, nothing is shown.
+pub fn show_in(
+    editor: &Arc<Editor>,
+    tab: &Tab,
+    place: &Place,
+    change: &Change,
+    report: &Report,
+    task: &Task,
+) -> Result<()> {
+    task.go_on()?;
+    let mut by_file = by_file(report);
+    let mut own = by_file.remove(place.path.as_str()).unwrap_or_default();
+    if tab.with(editor, |_| ()).is_none() {
+        return Ok(());
+    }
+    // A review on save is of the changed lines, where the scan has shown these already.
+    own.retain(|raised| {
+        raised.finding.rule.is_none() || task.occasion != crate::review::Occasion::Save
+    });
+    install(editor, tab, own, answered(change, report, &place.path));
+    by_file.into_iter().for_each(|(path, raised)| list(editor, &place.root, path, raised, None));
+    watch::refresh(editor, &place.root);
+    Ok(())
+}
+
+/// For a review of the user's changes. Gives a notice if some of them were not saved.
+pub fn show_everywhere(
+    editor: &Arc<Editor>,
+    root: &Arc<Root>,
+    change: &Change,
+    report: &Report,
+    task: &Task,
+) -> Result<Option<String>> {
+    task.go_on()?;
+    let mut open = Vec::new();
+    for (uri, document) in editor.documents().iter() {
+        let Some(place) = document.place.clone().filter(|it| Arc::ptr_eq(&it.root, root)) else {
+            continue;
+        };
+        document.is_listed = false;
+        if document.is_open() {
+            open.push((place, document.snapshot()));
+        } else {
+            document.layers = Layers::default();
+            editor.publish(uri);
+        }
+    }
+    for (path, raised) in by_file(report) {
+        list(editor, root, path, raised, answered(change, report, path));
+    }
+    watch::refresh(editor, root);
+
+    open.retain(|(place, now)| {
+        change.surroundings.read(&place.path, Side::New).is_some_and(|saved| saved != now.text)
+    });
+    let unsaved: Vec<&str> = open.iter().map(|(place, _)| place.path.as_str()).collect();
+    Ok((!unsaved.is_empty())
+        .then(|| format!("unsaved edits were not read: {}", some_of(&unsaved, 3))))
+}
+
+/// Those that are dismissed too, so that they can be reinstated from their lines.
+fn by_file(report: &Report) -> BTreeMap<&str, Vec<Raised>> {
+    let standing = report.findings.iter().map(|finding| (finding, None));
+    let overturned =
+        report.overturned_findings.iter().map(|it| (&it.original, it.reason_of_nando()));
+    let mut by_file: BTreeMap<&str, Vec<Raised>> = BTreeMap::new();
+    for (finding, overturned_because) in
+        standing.chain(overturned).filter(|(it, _)| it.line.is_some())
+    {
+        let raised = Raised { overturned_because, ..finding.clone().into() };
+        by_file.entry(&finding.file).or_default().push(raised);
+    }
+    by_file
+}
+
+/// The file, if the models finished reading its changed lines.
+fn answered<'a>(change: &'a Change, report: &Report, path: &str) -> Option<&'a ChangedFile> {
+    let file =
+        change.file(path).filter(|_| report.errors.is_empty() && !report.reviewers.is_empty())?;
+    Some(file)
+}
+
+fn list(
+    editor: &Arc<Editor>,
+    root: &Arc<Root>,
+    path: &str,
+    raised: Vec<Raised>,
+    answered: Option<&ChangedFile>,
+) {
+    let (by_rules, by_models): (Vec<_>, Vec<_>) =
+        raised.into_iter().partition(|it| it.finding.rule.is_some());
+    for uri in watch::list(editor, root, Path::new(path)) {
+        watch::reload(editor, &uri, &Place::in_root(root, Path::new(path)));
+        let tab = editor.documents().get(&uri).map(|document| {
+            document.is_listed = true;
+            // An open document's own scan finds these, and knows of its unsaved edits.
+            if !document.is_open() && !by_rules.is_empty() {
+                document.layers.changed = Mark::place(by_rules.clone(), &document.snapshot());
+            }
+            Tab::of(&uri, document)
+        });
+        tab.inspect(|tab| install(editor, tab, by_models.clone(), answered));
+    }
+}
+
+/// The new findings take the place of earlier ones on the lines that were answered for.
+fn install(editor: &Arc<Editor>, tab: &Tab, raised: Vec<Raised>, answered: Option<&ChangedFile>) {
+    let Some(snapshot) = tab.with(editor, Document::snapshot) else { return };
+    let marks = Mark::place(raised, &snapshot);
+    let answered = answered.map(|file| changed_bytes(file, &snapshot)).unwrap_or_default();
+    tab.with(editor, |document| {
+        let shift = document.shift_since(&snapshot);
+        let marks = Mark::all_after(marks, &shift);
+        document.layers.reviewed.retain(|old| {
+            let is_answered = |bytes: &Range<usize>| {
+                shift.offset(bytes.start) <= old.bytes.end
+                    && old.bytes.start <= shift.offset(bytes.end)
+            };
+            !answered.iter().any(is_answered)
+                && marks.iter().all(|new| new.finding().fingerprint != old.finding().fingerprint)
+        });
+        document.layers.reviewed.extend(marks);
+        // A scan that is under way does not know of these.
+        document.scans += 1;
+    });
+    editor.publish(&tab.uri);
+    scan::start(editor, &tab.uri, Cause::Surroundings);
+}
+
+/// Where the lines that a review counted as changed are in a snapshot.
+fn changed_bytes(file: &ChangedFile, snapshot: &Snapshot) -> Vec<Range<usize>> {
+    let Some(text) = &file.new else { return Vec::new() };
+    let shift = Shift::between(text, &snapshot.text);
+    let lines = file.hunks.iter().map(|hunk| &hunk.new).filter(|lines| !lines.is_empty());
+    let bytes = lines.map(|lines| text.bytes_of(&(lines.start..=lines.end - 1)));
+    bytes
+        .map(|bytes| snapshot.in_buffer(&(shift.offset(bytes.start)..shift.offset(bytes.end))))
+        .collect()
+}

@@ -1,0 +1,265 @@
+//! Checks an open document with the offline reviewers: its changed lines at once, the rest after.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use tower_lsp::lsp_types::Url;
+
+use super::document::{Document, Layers};
+use super::editor::Editor;
+use super::findings::carry::Saved;
+use super::findings::{Mark, Note, gates};
+use super::reviews::on_save;
+use super::text::Snapshot;
+use super::workspace::{Place, Setup};
+use crate::change::Change;
+use crate::finding::{Finding, Severity};
+use crate::git::Original;
+use crate::review;
+use crate::syntax::ParsedFile;
+
+/// A burst of saves gets the slow checks once.
+const SLOW_CHECKS_AFTER: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cause {
+    Open,
+    Save,
+    /// Something other than the document has changed.
+    Surroundings,
+}
+
+/// What one scan leaves for the next.
+#[derive(Default)]
+pub struct Scanned {
+    original: Option<(Arc<Setup>, Original)>,
+    parsed: Option<Arc<ParsedFile>>,
+}
+
+#[derive(Clone)]
+struct Scan {
+    uri: Url,
+    number: u64,
+    snapshot: Arc<Snapshot>,
+    scanned: Arc<tokio::sync::Mutex<Scanned>>,
+}
+
+/// A document as a change of one file.
+pub struct Subject {
+    pub place: Arc<Place>,
+    pub setup: Arc<Setup>,
+    /// Nothing for a file that git or the settings ignore.
+    pub change: Option<(Original, Change, Arc<ParsedFile>)>,
+    errors: Vec<String>,
+}
+
+pub fn start(editor: &Arc<Editor>, uri: &Url, cause: Cause) {
+    let mut documents = editor.documents();
+    let Some(document) = documents.get_open(uri) else { return };
+    document.scans += 1;
+    let scan = Scan {
+        uri: uri.clone(),
+        number: document.scans,
+        snapshot: document.snapshot(),
+        scanned: document.scanned.clone(),
+    };
+    tokio::spawn(scan.run(editor.clone(), cause, document.layers.reviewed.clone()));
+}
+
+impl Scan {
+    async fn run(self, editor: Arc<Editor>, cause: Cause, reviewed: Vec<Mark>) {
+        let checks = async {
+            let mut scanned = self.scanned.clone().lock_owned().await;
+            // A save that is outdated may still be the one that models are to review.
+            if cause != Cause::Save && !self.is_latest(&editor) {
+                return Ok(());
+            }
+            let scan = self.clone();
+            let subject =
+                editor.work(move |editor| scan.quick(editor, cause, &mut scanned)).await?;
+            let Some(subject) = subject.map(Arc::new) else { return Ok(()) };
+            if cause == Cause::Save {
+                on_save::schedule(&editor, &self.uri, &self.snapshot, &subject);
+            }
+            tokio::time::sleep(SLOW_CHECKS_AFTER).await;
+            let _turn = editor.slow_lane.acquire().await;
+            if !self.is_latest(&editor) {
+                return Ok(());
+            }
+            let scan = self.clone();
+            editor.work(move |editor| scan.slow(editor, &subject, reviewed)).await
+        };
+        if let Err(error) = checks.await {
+            self.update(&editor, |document| {
+                document.notes = vec![Note::unchecked(&format!("{error:#}"))]
+            });
+        }
+    }
+
+    /// Nothing if the document was closed.
+    fn quick(
+        &self,
+        editor: &Editor,
+        cause: Cause,
+        scanned: &mut Scanned,
+    ) -> Result<Option<Subject>> {
+        let known =
+            self.with(editor, |document| (document.place.clone(), document.language_id.clone()));
+        let place = match known {
+            None => return Ok(None),
+            Some((Some(place), _)) if !place.is_outdated() => place,
+            Some((_, language_id)) => {
+                self.settle(editor, editor.places.find(&self.uri, &language_id)?)
+            }
+        };
+        let setup = editor.setup(&place.root);
+        let change = scanned.read(&place, &setup, &self.snapshot)?;
+        let local = setup.config.plugins.reviewers.iter().filter(|reviewer| reviewer.is_local);
+        let (findings, errors) = (change.as_ref())
+            .map(|(_, change, parsed)| review::check(change, parsed, local))
+            .unwrap_or_default();
+        let marks = Mark::place(findings, &self.snapshot);
+
+        self.update(editor, |document| {
+            let shift = document.shift_since(&self.snapshot);
+            document.layers.changed = Mark::all_after(marks, &shift);
+            // On a changed line this scan has the last word. An older hint there would flicker.
+            if let Some((_, _, parsed)) = change.as_ref().filter(|_| shift.edits().is_empty()) {
+                let lines =
+                    |mark: &Mark| self.snapshot.text.lines_of(&self.snapshot.in_text(&mark.bytes));
+                document.layers.anywhere.retain(|mark| !parsed.file.touches(&lines(mark)));
+            }
+            (document.place, document.setup) = (Some(place.clone()), Some(setup.clone()));
+            if cause != Cause::Surroundings {
+                editor.publish_anyway(&self.uri);
+            }
+        });
+        Ok(Some(Subject { place, setup, change, errors }))
+    }
+
+    /// The file may have had diagnostics under another spelling of its URI while it was not open.
+    fn settle(&self, editor: &Editor, place: Arc<Place>) -> Arc<Place> {
+        let mut documents = editor.documents();
+        for twin in place.file.iter().flat_map(|file| documents.of_file(file)).collect::<Vec<_>>() {
+            let Some(listed) = documents.get(&twin).filter(|twin| !twin.is_open()) else {
+                continue;
+            };
+            let is_listed = listed.is_listed;
+            documents.remove(&twin);
+            documents
+                .get(&self.uri)
+                .into_iter()
+                .for_each(|document| document.is_listed |= is_listed);
+            editor.publish(&twin);
+        }
+        place
+    }
+
+    fn slow(&self, editor: &Editor, subject: &Subject, reviewed: Vec<Mark>) -> Result<()> {
+        let Subject { place, setup, change, errors } = subject;
+        let (mut layers, mut errors) = (Layers::default(), errors.clone());
+        if let Some((original, change, parsed)) = change {
+            let (config, snapshot) = (&setup.config, &*self.snapshot);
+            let reviewers = || config.plugins.reviewers.iter();
+            let whole = setup.baseline.change(original, &snapshot.buffer, true, &config.is_ignored);
+            let all_lines = Arc::new(parsed.then(whole.files[0].clone()));
+            let (offline, failed) =
+                review::check(&whole, &all_lines, reviewers().filter(|it| it.is_local));
+            let wide = reviewers().filter(|it| !it.is_local).chain([config.plugins.secrets()]);
+            let (across, also_failed) = review::check(change, parsed, wide);
+            errors.extend(failed.into_iter().chain(also_failed));
+
+            let kept = setup.records.kept(&place.path);
+            layers.reviewed =
+                Saved { snapshot, parsed, offline: &offline, kept }.reviewed(reviewed);
+            let is_wide = |finding: &Finding| finding.raised_by != config.plugins.secrets().name();
+            layers.across = Mark::place(across.into_iter().filter(is_wide), snapshot);
+            let hint = |finding| Finding { severity: Severity::Boyscout, ..finding };
+            layers.anywhere = Mark::place(offline.into_iter().map(hint), snapshot);
+        } else {
+            layers.reviewed = reviewed;
+        }
+        errors.sort();
+        errors.dedup();
+        let notes = errors.iter().map(|error| Note::unchecked(error));
+        let notes: Vec<Note> = notes.chain(self.notes(editor, subject)).collect();
+
+        self.update(editor, |document| {
+            if document.scans == self.number {
+                let shift = document.shift_since(&self.snapshot);
+                document.layers.reviewed = Mark::all_after(layers.reviewed, &shift);
+                document.layers.across = Mark::all_after(layers.across, &shift);
+                document.layers.anywhere = Mark::all_after(layers.anywhere, &shift);
+                document.notes = notes;
+            }
+        });
+        Ok(())
+    }
+
+    /// What is wrong with it as a file of settings, of rules, or of an agent's prompt.
+    fn notes(&self, editor: &Editor, Subject { place, setup, .. }: &Subject) -> Vec<Note> {
+        let Some(file) = &place.file else { return Vec::new() };
+        let mut notes: Vec<Note> =
+            setup.config.notes.iter().filter(|note| note.file == place.file).cloned().collect();
+        if let Some(name) = gates::agent_name(file) {
+            // A prompt in the user's own folder serves whatever they have open.
+            let mut roots = editor.places.roots();
+            if !file.iter().any(|folder| folder == ".claude")
+                && place.root.session.workspace.is_working_tree()
+            {
+                roots.retain(|root| Arc::ptr_eq(root, &place.root));
+            }
+            let setups: Vec<_> = roots.iter().map(|root| editor.setup(root)).collect();
+            let histories = setups.iter().map(|setup| &setup.records.history);
+            notes.extend(gates::notes(name, &self.snapshot.text, histories));
+        }
+        notes
+    }
+
+    fn is_latest(&self, editor: &Editor) -> bool {
+        self.with(editor, |document| document.scans) == Some(self.number)
+    }
+
+    fn update(&self, editor: &Editor, change: impl FnOnce(&mut Document)) {
+        self.with(editor, change).inspect(|()| editor.publish(&self.uri));
+    }
+
+    /// Nothing once the document has been closed, even if it is open again.
+    fn with<T>(&self, editor: &Editor, work: impl FnOnce(&mut Document) -> T) -> Option<T> {
+        let mut documents = editor.documents();
+        documents
+            .get(&self.uri)
+            .filter(|document| Arc::ptr_eq(&document.scanned, &self.scanned))
+            .map(work)
+    }
+}
+
+impl Scanned {
+    fn read(
+        &mut self,
+        place: &Place,
+        setup: &Arc<Setup>,
+        snapshot: &Snapshot,
+    ) -> Result<Option<(Original, Change, Arc<ParsedFile>)>> {
+        let Setup { config, baseline, .. } = &**setup;
+        let original = match self.original.take().filter(|(then, _)| then.checks_as(setup)) {
+            Some((_, original)) => Some(original),
+            None if (config.is_ignored)(&place.path) => None,
+            None if place.file.is_none() => Some(Original::none(&place.path)),
+            None => baseline.original(&place.relative)?,
+        };
+        let Some(original) = original else { return Ok(None) };
+        // Git can tell that a file is ignored or renamed only once it is on disk.
+        if original.is_in_base() || place.file.as_ref().is_none_or(|file| file.exists()) {
+            self.original = Some((setup.clone(), original.clone()));
+        }
+        let change = baseline.change(&original, &snapshot.buffer, false, &config.is_ignored);
+        let file = change.files[0].clone();
+        let parsed = match &self.parsed {
+            Some(earlier) => earlier.then(file),
+            None => ParsedFile::new(file),
+        };
+        Ok(Some((original, change, self.parsed.insert(Arc::new(parsed)).clone())))
+    }
+}
