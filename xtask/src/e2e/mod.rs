@@ -1,5 +1,6 @@
 //! Runs the binary against the real programs that the tests only imitate.
 
+mod editors;
 mod install;
 mod llama;
 pub mod scratch;
@@ -27,6 +28,10 @@ pub struct Arguments {
 enum Area {
     /// A review through llama-server, over both of its protocols
     Llama,
+    /// The plugin in Neovim
+    Neovim,
+    /// The extension in VS Code, served to Chromium by code-server
+    Vscode,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -39,6 +44,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let wanted = |area| arguments.area.is_none_or(|only| only == area);
     if wanted(Area::Llama) {
         llama::run(&binary)?;
+    }
+    if wanted(Area::Neovim) {
+        editors::neovim::run(&binary)?;
+    }
+    if wanted(Area::Vscode) {
+        editors::vscode::run(&binary)?;
     }
     Ok(())
 }

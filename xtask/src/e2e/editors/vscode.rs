@@ -1,0 +1,89 @@
+//! Packages the extension, installs it in code-server, and runs `editors/vscode/e2e/main.ts`.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+
+use super::stage::Stage;
+use crate::e2e::install;
+use crate::e2e::server::{HOST, Server};
+
+/// Never the one on PATH, because the script knows this version's markup.
+const PACKAGE: &str = "code-server=4.114.0";
+const BROWSERS: [&str; 3] = ["chromium", "chromium-browser", "google-chrome"];
+
+pub fn run(binary: &Path) -> Result<()> {
+    let browser = BROWSERS.into_iter().find_map(install::on_path);
+    let browser = browser.context("put `chromium` on PATH: on Debian, apt-get install chromium")?;
+    let prefix = install::conda_package(PACKAGE)?;
+    let extension = crate::root().join("editors/vscode");
+    install::npm_packages(&extension)?;
+
+    let stage = Stage::new("vscode", binary)?;
+    for script in ["package", "build:e2e"] {
+        let words = ["run", "--no-update-notifier", script];
+        quietly(stage.command("npm").current_dir(&extension).args(words))?;
+    }
+    stage.write("data/User/settings.json", &user_settings())?;
+    let vsix = extension.join("squad-host.vsix");
+    quietly(code_server(&stage, &prefix).arg("--install-extension").arg(vsix))?;
+
+    let server = Server::start("/healthz", |port| {
+        let mut command = code_server(&stage, &prefix);
+        command.args(["--bind-addr", &format!("{HOST}:{port}")]);
+        command.args(["--auth", "none", "--disable-proxy"]);
+        command
+    })?;
+    let mut script = stage.command("node");
+    script.arg(extension.join("dist/e2e.js"));
+    script.env("E2E_URL", server.url()).env("E2E_BROWSER", browser);
+    stage
+        .perform(&mut script)
+        .inspect_err(|_| eprintln!("code-server's log ends:\n{}\n", server.end_of_log()))
+}
+
+fn code_server(stage: &Stage, prefix: &Path) -> Command {
+    // Its own launcher would take whichever Node.js is on PATH.
+    let mut command = stage.command(prefix.join("bin/node"));
+    command.arg(prefix.join("share/code-server/out/node/entry.js"));
+    command.arg("--user-data-dir").arg(stage.home().join("data"));
+    command.arg("--extensions-dir").arg(stage.home().join("extensions"));
+    command.args(["--disable-telemetry", "--disable-update-check"]);
+    // Or else it asks a public gallery for updates.
+    command.env("EXTENSIONS_GALLERY", "{}");
+    command
+}
+
+/// They keep the editor off the network, and its own pop-ups and edits out of the way.
+fn user_settings() -> String {
+    let settings = json!({
+        "chat.disableAIFeatures": true,
+        "editor.fontSize": 15,
+        "editor.minimap.enabled": false,
+        "editor.quickSuggestions": {"other": "off"},
+        "extensions.autoCheckUpdates": false,
+        "extensions.autoUpdate": false,
+        "extensions.ignoreRecommendations": true,
+        "files.autoSave": "off",
+        "git.enabled": false,
+        "json.schemaDownload.enable": false,
+        "security.workspace.trust.startupPrompt": "never",
+        "telemetry.telemetryLevel": "off",
+        "window.title": "${rootName}",
+        "workbench.colorTheme": "Dark Modern",
+        "workbench.editor.useModal": "off",
+        "workbench.secondarySideBar.defaultVisibility": "hidden",
+        "workbench.startupEditor": "none",
+    });
+    settings.to_string()
+}
+
+/// Shows the command's output only if it fails.
+fn quietly(command: &mut Command) -> Result<()> {
+    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    ensure!(output.status.success(), "{command:?} failed:\n{said}");
+    Ok(())
+}
