@@ -1,6 +1,6 @@
 //! Runs the rules for files that have no grammar.
 
-use squad_sdk::reviewer::Finding;
+use squad_sdk::reviewer::{Finding, Place};
 use squad_sdk::{ChangedFile, Lines, paths};
 
 use crate::{catalogue, dockerfile, migration, workflow};
@@ -21,11 +21,30 @@ pub fn find(file: &ChangedFile, text: &str) -> Vec<Finding> {
     };
     let lines = Lines::new(text);
     let is_test = paths::is_test(path);
-    hits.into_iter()
-        .map(|(id, part)| (catalogue::entry(id), offset(text, part), part.len()))
-        .filter(|(entry, ..)| !(entry.skips_tests && is_test))
-        .map(|(entry, start, length)| entry.finding(lines.span(start..start + length)))
-        .collect()
+    let mut findings: Vec<Finding> = Vec::new();
+    let mut said_once: Vec<(&str, usize)> = Vec::new();
+    for (id, part) in hits {
+        let (entry, start) = (catalogue::entry(id), offset(text, part));
+        let span = lines.span(start..start + part.len());
+        let is_touched = (span.start.line..=span.end.line).any(|line| file.touches(line));
+        if !is_touched || entry.skips_tests && is_test {
+            continue;
+        }
+        if let Some(&(_, first)) = said_once.iter().find(|(said, _)| *said == id) {
+            let message = "Also here".into();
+            findings[first].related.push(Place {
+                path: path.into(),
+                line: span.start.line,
+                message,
+            });
+            continue;
+        }
+        if migration::SAID_ONCE.contains(&id) {
+            said_once.push((id, findings.len()));
+        }
+        findings.push(entry.finding(span));
+    }
+    findings
 }
 
 /// Where a slice of `text` starts in it.

@@ -20,7 +20,7 @@ rule:
         # `x != x` and `x == x` test for NaN.
         - all:
             - has: {field: operator, regex: '^[=!]=$'}
-            - has: {field: left, kind: selector_expression}
+            - not: {regex: '^([A-Za-z_]+ *!|([fnvxy]|val|value) *=)'}
             - not: {inside: {stopBy: {kind: block}, kind: block, regex: NaN}}
 metadata:
   class: logic-error

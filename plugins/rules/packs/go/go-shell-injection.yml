@@ -9,11 +9,11 @@ note: >-
 utils:
   value:
     any: [{kind: identifier}, {kind: selector_expression}, {kind: index_expression}, {kind: call_expression}]
-    not: {regex: '^[A-Z][A-Za-z0-9_]*$|^strconv\.'}
+    not: {regex: '^[A-Z][A-Za-z0-9_]*$'}
   built:
-    not: {regex: '[Qq]uot|[Ee]scap'}
+    not: {regex: '[Qq]uot|[Ee]scap|strconv\.'}
     any:
-      - {kind: binary_expression, regex: '^["`]', has: {stopBy: {not: {kind: binary_expression}}, matches: value}}
+      - {kind: binary_expression, regex: '^["`]', has: {stopBy: end, matches: value}}
       - kind: call_expression
         regex: '^fmt\.Sprintf\(\s*["`].*%[sv]'
         has: {field: arguments, has: {matches: value}}

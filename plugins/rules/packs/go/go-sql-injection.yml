@@ -73,7 +73,7 @@ utils:
 rule:
   all:
     - any: [{kind: call_expression}, {matches: short-sum}]
-    - regex: '^(fmt\.Sprintf\()?(?i-u:\s*["`]\s*(select|insert|update|delete|with)\s)'
+    - regex: '^(fmt\.Sprintf\()?(?i-u:\s*["`]\s*(select|insert|update|delete|with|where|and|or)\s)'
     - inside:
         any:
           - {kind: argument_list, inside: {matches: runs-query}}
@@ -81,20 +81,22 @@ rule:
             inside:
               all:
                 - has: {field: left, has: {kind: identifier, pattern: $QUERY}}
-                - matches: run-below
+                - any:
+                    - matches: run-below
+                    - inside: {stopBy: {has: {field: parameters, pattern: $_}}, matches: run-below}
     - any:
         - matches: sum
         - kind: call_expression
           has:
             field: arguments
             all:
-              - has: {nthChild: 1, regex: '(?i-u)(([a-z0-9_")] *[!<>=]=?>?|like)\s*(''%*)?|[(,]\s*'')%[sv]'}
+              - has: {nthChild: 1, regex: '(?i-u)(([a-z0-9_")] *[!<>=]=?>?|like)\s*(''%*)?|[(,]\s*'')%[sv](?u:[^.])'}
               - has: {matches: value}
               - not: {has: {nthChild: n+2, matches: prepared}}
 metadata:
   class: sql-injection
   tests: skip
-  words: [SELECT, INSERT, UPDATE, DELETE, 'select ', "select\n", 'insert into', 'update ', 'delete from', 'Select ', 'Insert ', 'Update ', 'Delete ']
+  words: [SELECT, WHERE, INSERT, UPDATE, DELETE, 'select ', "select\n", 'insert into', 'update ', 'delete from', 'Select ', 'Insert ', 'Update ', 'Delete ']
   bad:
     - |
       package main
@@ -140,6 +142,16 @@ metadata:
               db.Exec("DELETE FROM users WHERE name = '" + name + "'")
           }
       }
+    - |
+      package main
+
+      func find(name string) {
+          query := "SELECT * FROM users WHERE active"
+          if name != "" {
+              query += " AND name = '" + name + "'"
+          }
+          db.Query(query)
+      }
   good:
     - |
       package main
@@ -147,6 +159,7 @@ metadata:
       func find(name string, id int) {
           db.Query("SELECT * FROM users WHERE name = $1", name)
           db.Query(fmt.Sprintf("SELECT * FROM %s WHERE id = %d", name, id))
+          db.Query(fmt.Sprintf("SELECT * FROM a, %s WHERE a.id = %s.id", name, name))
           db.Query(fmt.Sprintf("SELECT * FROM users WHERE id IN (%s)", marks), ids...)
           db.Query(fmt.Sprintf("SELECT * FROM jobs WHERE state = '%s'", done))
           db.Query("SELECT * FROM users WHERE id = " + strconv.Itoa(id))

@@ -14,9 +14,9 @@ rule:
         inside:
           stopBy: end
           any:
-            # The code checks the certificate in its own way.
+            # The code checks the certificate in its own way, as peers that ask for each other's do.
             - any: [{kind: literal_value}, {kind: block}]
-              regex: 'Verify(Connection|PeerCertificate) *[:=]'
+              regex: '(Verify(Connection|PeerCertificate)|ClientAuth) *[:=]'
             # Behind a setting such as `if insecure`, it is the user's choice.
             - any:
                 - has: {field: condition, matches: setting}
@@ -46,6 +46,7 @@ metadata:
       var plain = &tls.Config{MinVersion: tls.VersionTLS13}
       var chosen = &tls.Config{InsecureSkipVerify: options.Insecure}
       var pinned = &tls.Config{InsecureSkipVerify: true, VerifyConnection: checkPin}
+      var peer = &tls.Config{InsecureSkipVerify: true, ClientAuth: tls.RequestClientCert}
     - |
       package main
 

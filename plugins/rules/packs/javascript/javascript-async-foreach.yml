@@ -42,7 +42,7 @@ rule:
                         has: {regex: ^async$}
 metadata:
   class: async-misuse
-  words: [forEach]
+  words: ['forEach(async', 'forEach( ', "forEach(\n"]
   bad:
     - |
       hooks.forEach(async (hook) => { await hook(); });

@@ -6,10 +6,15 @@ note: >-
   Whoever writes the input can run anything that the program can, and `vm` is no sandbox. Parse it
   instead, with `JSON.parse` or `Number`.
 utils:
+  source:
+    any: [{kind: identifier}, {kind: member_expression}, {kind: subscript_expression}, {kind: call_expression}]
+    regex: '^(req|request|ctx\.request)\.(query|params|body|cookies|headers)|^(window\.)?location\.(hash|search)|^user_?[Ii]nput$'
   input:
     any:
-      - regex: '^(req|request|ctx\.request)\.(query|params|body|cookies|headers)|^(window\.)?location\.(hash|search)|^user_?[Ii]nput$'
-      - {any: [{kind: binary_expression}, {kind: template_string}, {kind: template_substitution}], has: {matches: input}}
+      - matches: source
+      - any: [{kind: binary_expression}, {kind: template_string}]
+        has: {stopBy: end, matches: source}
+        not: {regex: 'JSON\.stringify|Number\(|parseInt\('}
 rule:
   all:
     - any:

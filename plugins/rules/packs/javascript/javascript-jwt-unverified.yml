@@ -19,8 +19,10 @@ rule:
         - inside:
             stopBy: end
             any: [{kind: arrow_function}, {kind: function_declaration}, {kind: function_expression}]
-            regex: 'req(uest)?\.(headers?|cookies|get\()'
-            all: [{regex: 'req(uest)?\.(user|auth)[A-Za-z]* *=[^=]|next\(\)'}]
+            # It is middleware that lets a request in.
+            all:
+              - regex: 'req(uest)?\.(headers?|cookies|get\()'
+              - regex: 'req(uest)?\.(user|auth)[A-Za-z]* *=[^=]|next\(\)'
         - not: {inside: {stopBy: end, kind: program, regex: '[Vv]erify'}}
 metadata:
   class: authentication

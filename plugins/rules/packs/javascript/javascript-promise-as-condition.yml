@@ -15,6 +15,7 @@ utils:
 rule:
   kind: call_expression
   all:
+    - has: {field: function, any: [{kind: identifier}, {has: {kind: this}}]}
     - any:
         - inside: {kind: unary_expression, regex: '^!'}
         - inside: {kind: parenthesized_expression, inside: {field: condition, pattern: $_}}

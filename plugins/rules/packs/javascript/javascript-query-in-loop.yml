@@ -8,12 +8,12 @@ note: >-
 rule:
   kind: call_expression
   all:
-    - inside: {kind: await_expression}
     - any:
         - has: {field: function, regex: '\.(findUnique|findUniqueOrThrow|findById|findByPk)$'}
         - all:
             - has: {field: function, regex: '\.(query|execute|get)$'}
             - has: {field: arguments, regex: '(?i-u:^\(\s*["''`]\s*select\s)(?s:.)*(?i-u:\swhere\s+[a-z_.]*id *= *[?$:])'}
+    - inside: {kind: await_expression}
     - inside:
         stopBy: {any: [{kind: for_in_statement}, {kind: arrow_function}, {kind: function_declaration}, {kind: function_expression}]}
         kind: for_in_statement

@@ -8,6 +8,7 @@ note: >-
 rule:
   kind: call_expression
   all:
+    - has: {field: function, kind: identifier, pattern: $NAME}
     - inside:
         any: [{kind: expression_statement}, {kind: return_statement}]
         inside:
@@ -15,7 +16,6 @@ rule:
           inside: {kind: try_statement, has: {kind: catch_clause}}
           # The `try` may be there for something else that is awaited.
           not: {regex: await}
-    - has: {field: function, kind: identifier, pattern: $NAME}
     - inside:
         stopBy: end
         kind: program

@@ -17,10 +17,11 @@ rule:
         not: {regex: '\(|\+\+|--'}
     - any:
         - has: {field: operator, regex: '^(&&|\|\||[<>]=?)$'}
+        - all: [{has: {field: operator, regex: ^-$}}, {has: {field: left, kind: member_expression}}]
         # `x !== x` and `x === x` test for NaN.
         - all:
-            - has: {field: operator, regex: '^([=!]==?|-)$'}
-            - has: {field: left, kind: member_expression}
+            - has: {field: operator, regex: '^[=!]==?$'}
+            - not: {regex: '^([A-Za-z_]+ *!|([fnvx]|val|value|num|number|other|result) *=)'}
             - not: {inside: {stopBy: {kind: statement_block}, kind: statement_block, regex: NaN}}
 metadata:
   class: logic-error

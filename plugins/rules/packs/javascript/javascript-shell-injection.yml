@@ -58,6 +58,22 @@ utils:
   set-above-3: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-2}]}]}}
   set-above-2: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-1}]}]}}
   set-above-1: {follows: {stopBy: {matches: code}, all: [{matches: code}, {matches: sets-value}]}}
+  runs-shell:
+    kind: call_expression
+    has: {field: function, regex: '^((child_process|childProcess|cp|require\([a-z_:"'']+\))\.)?exec(Sync|Async)?$'}
+  passes-command:
+    has:
+      stopBy: end
+      matches: runs-shell
+      has: {field: arguments, has: {nthChild: 1, pattern: $COMMAND}}
+  # One of the next 4 statements runs the command.
+  run-below: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-command}, {matches: run-below-3}]}]}}
+  run-below-3: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-command}, {matches: run-below-2}]}]}}
+  run-below-2: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-command}, {matches: run-below-1}]}]}}
+  run-below-1: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {matches: passes-command}]}}
+  from-request:
+    kind: member_expression
+    regex: '^req(uest)?\.(query|params|body)\.[A-Za-z_]+$'
   # Finding a node's parent costs its depth, so long sums are set aside before any `inside`.
   short-sum:
     kind: binary_expression
@@ -66,15 +82,19 @@ utils:
       - not: {regex: '^([^+]*[+]){100}'}
 rule:
   all:
-    - any: [{kind: template_string}, {matches: short-sum}]
-    - inside:
-        kind: arguments
-        inside:
-          has: {field: function, regex: '^((child_process|childProcess|cp|require\([a-z_:"'']+\))\.)?exec(Sync|Async)?$'}
-    - nthChild: 1
+    - any: [{kind: template_string}, {matches: short-sum}, {matches: from-request}]
+    - any:
+        - all:
+            - inside: {kind: arguments, inside: {matches: runs-shell}}
+            - nthChild: 1
+        - inside:
+            kind: variable_declarator
+            all:
+              - has: {field: name, pattern: $COMMAND}
+              - inside: {matches: run-below}
     # `exec` is a common name, so the file has to use the module.
     - inside: {kind: program, stopBy: end, regex: child_process}
-    - matches: built
+    - any: [{matches: built}, {matches: from-request}]
 metadata:
   class: command-injection
   tests: skip
@@ -87,6 +107,11 @@ metadata:
     - |
       const cp = require('child_process');
       cp.execSync('git checkout ' + branch);
+    - |
+      const { exec } = require('child_process');
+      const command = req.query.command;
+      log(command);
+      exec(command);
   good:
     - |
       import { execFile, execSync } from 'node:child_process';

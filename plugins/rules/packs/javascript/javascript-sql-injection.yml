@@ -38,6 +38,7 @@ utils:
           kind: template_substitution
           all:
             - follows: {regex: '(?i-u)([a-z0-9_")] *[!<>=]=?>?|like)\s*(''%?)?$|[(,]\s*''$'}
+            - not: {precedes: {regex: '^\.[a-z"]'}}
             - has: {nthChild: 1, matches: value}
       - kind: binary_expression
         any:
@@ -88,7 +89,7 @@ utils:
 rule:
   all:
     - any: [{kind: template_string}, {matches: short-sum}]
-    - regex: '(?i-u)^["''`]\s*(select|insert|update|delete|with)\s'
+    - regex: '(?i-u)^["''`]\s*(select|insert|update|delete|with|where|and|or)\s'
     # A tagged template has no `arguments` node around it, and its tag binds the values.
     - inside:
         any:
@@ -102,11 +103,15 @@ rule:
             all:
               - has: {field: name, pattern: $QUERY}
               - inside: {matches: run-below}
+          - any: [{kind: assignment_expression}, {kind: augmented_assignment_expression}]
+            all:
+              - has: {field: left, pattern: $QUERY}
+              - inside: {stopBy: {has: {field: parameters, pattern: $_}}, matches: run-below}
     - matches: built
 metadata:
   class: sql-injection
   tests: skip
-  words: [SELECT, INSERT, UPDATE, DELETE, 'select ', "select\n", 'insert into', 'update ', 'delete from', 'Select ', 'Insert ', 'Update ', 'Delete ']
+  words: [SELECT, WHERE, INSERT, UPDATE, DELETE, 'select ', "select\n", 'insert into', 'update ', 'delete from', 'Select ', 'Insert ', 'Update ', 'Delete ']
   bad:
     - |
       db.query(`SELECT * FROM users WHERE name = '${name}'`);
@@ -128,6 +133,10 @@ metadata:
       step();
       // Comments do not count.
       db.query(query);
+    - |
+      let query = 'SELECT * FROM users WHERE active';
+      if (name) query += ` AND name = '${name}'`;
+      db.query(query);
   good:
     - |
       db.query('SELECT * FROM users WHERE name = $1', [name]);
@@ -135,6 +144,7 @@ metadata:
       prisma.$queryRaw`SELECT * FROM users WHERE name = ${name}`;
     - |
       db.query(`SELECT * FROM "${name}" WHERE id IN (${ids.map(() => '?').join(',')})`, ids);
+      db.query(`SELECT * FROM a, ${other} WHERE a.id = ${other}.id`);
       db.query('DELETE FROM events WHERE time < ' + sqlCutoff, [hours]);
       db.query(`UPDATE users SET ${field} = $${index} WHERE state = '${ACTIVE}'`, values);
     - |

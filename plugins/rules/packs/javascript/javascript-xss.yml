@@ -37,6 +37,8 @@ utils:
       - kind: binary_expression
         all:
           - has: {field: operator, regex: '^\+$'}
+          # Each term is a level of recursion.
+          - not: {regex: '^([^+]*[+]){100}'}
           - has: {any: [{matches: tainted}, {matches: built}]}
 rule:
   any:
@@ -60,7 +62,7 @@ metadata:
   class: xss
   tests: skip
   searches: file
-  words: [req., request., location., arams]
+  words: [innerHTML, outerHTML, AdjacentHTML, __html, '.write(', '.writeln(', '.send(', '.end(']
   bad:
     - |
       app.get('/hello', (req, res) => res.send(`<h1>Hello ${req.query.name}</h1>`));

@@ -10,6 +10,9 @@ metadata:
   bad:
     - |
       CREATE INDEX orders_user ON orders (user_id);
+    - |
+      CREATE INDEX orders_user ON orders (user_id);
+      CREATE UNIQUE INDEX orders_number ON orders (number);
   good:
     - |
       CREATE INDEX CONCURRENTLY orders_user ON orders (user_id);

@@ -30,6 +30,7 @@ metadata:
       INSERT INTO notes VALUES ('a; DROP TABLE users;');
       CREATE FUNCTION reset() RETURNS void AS $body$ BEGIN NULL; TRUNCATE carts; END $body$;
       DELETE FROM sessions WHERE expired;
+      DROP TABLE tmp_import;
       ALTER TABLE users DROP CONSTRAINT users_email_key;
     - |
       CREATE TABLE new_users (id integer);

@@ -8,8 +8,8 @@ note: >-
 rule:
   kind: call
   all:
-    - inside: {kind: expression_statement}
     - regex: '^(breakpoint|(i?pdb|pudb)\.set_trace)\(\)$'
+    - inside: {kind: expression_statement}
     # Behind a setting such as `if args.debug:`, or in a function named for it, it is a feature.
     - not:
         inside:

@@ -12,6 +12,7 @@ utils:
 rule:
   kind: call
   all:
+    - has: {field: function, any: [{kind: identifier}, {has: {field: object, kind: identifier, regex: ^(self|asyncio)$}}]}
     - inside:
         stopBy: {not: {kind: not_operator}}
         any: [{kind: expression_statement}, {kind: if_statement}, {kind: elif_clause}, {kind: while_statement}]

@@ -9,11 +9,11 @@ note: >-
 rule:
   kind: call
   all:
-    - inside: {kind: expression_statement}
     - has:
         field: function
         kind: identifier
         regex: '^(Exception|(Assertion|Attribute|Connection|FileNotFound|Import|Index|IO|Key|Lookup|NotImplemented|OS|Permission|Runtime|Timeout|Type|Value)Error)$'
+    - inside: {kind: expression_statement}
 metadata:
   class: error-handling
   tests: skip

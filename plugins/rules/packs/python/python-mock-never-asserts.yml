@@ -8,10 +8,12 @@ note: >-
 rule:
   kind: attribute
   any:
-    - has: {field: attribute, regex: '^(called_once|called_with|called_once_with|not_called|has_calls)$'}
-      inside: {kind: call, inside: {any: [{kind: assert_statement}, {kind: expression_statement}]}}
-    - has: {field: attribute, regex: '^assert_(not_|any_)?(called|awaited|call)'}
-      inside: {kind: expression_statement}
+    - all:
+        - has: {field: attribute, regex: '^(called_once|called_with|called_once_with|not_called|has_calls)$'}
+        - inside: {kind: call, inside: {any: [{kind: assert_statement}, {kind: expression_statement}]}}
+    - all:
+        - has: {field: attribute, regex: '^assert_(not_|any_)?(called|awaited|call)'}
+        - inside: {kind: expression_statement}
 metadata:
   class: weak-test
   words: [called, awaited, has_calls, any_call]

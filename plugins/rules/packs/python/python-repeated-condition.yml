@@ -6,7 +6,7 @@ note: >-
   The earlier branch always wins, so this one never runs. The condition was probably copied and
   not changed.
 rule:
-  any: [{kind: comparison_operator}, {kind: boolean_operator}, {kind: identifier}, {kind: attribute}]
+  any: [{kind: comparison_operator}, {kind: boolean_operator}]
   all:
     - inside: {kind: elif_clause, field: condition}
     - pattern: $CONDITION

@@ -16,7 +16,7 @@ rule:
       all:
         - has: {nthChild: 1, pattern: $SIDE, precedes: {precedes: {pattern: $SIDE}}, matches: plain}
         # `x != x` and `x == x` test for NaN.
-        - not: {regex: '!=|^[a-z_]{1,5} *=='}
+        - not: {regex: '!=|^([fnvx]|val|value|num|number) *=='}
         - not: {inside: {stopBy: end, kind: function_definition, regex: '(?i-u)nan'}}
     - kind: boolean_operator
       all:

@@ -87,6 +87,19 @@ utils:
   set-above-3: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {all: [{not: {matches: changes-value}}, {matches: set-above-2}]}]}]}}
   set-above-2: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {all: [{not: {matches: changes-value}}, {matches: set-above-1}]}]}]}}
   set-above-1: {follows: {stopBy: {matches: code}, all: [{matches: code}, {matches: sets-value}]}}
+  passes-command:
+    has:
+      stopBy: end
+      matches: runs-shell
+      has: {field: arguments, has: {nthChild: 1, pattern: $COMMAND}}
+  # One of the next 4 statements runs the command.
+  run-below: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-command}, {matches: run-below-3}]}]}}
+  run-below-3: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-command}, {matches: run-below-2}]}]}}
+  run-below-2: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-command}, {matches: run-below-1}]}]}}
+  run-below-1: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {matches: passes-command}]}}
+  from-request:
+    any: [{kind: subscript}, {kind: call}]
+    regex: '^request\.(args|form|json|values|query_params|GET|POST)(\[|\.get\()'
   # Finding a node's parent costs its depth, so long sums are set aside before any `inside`.
   short-sum:
     kind: binary_operator
@@ -99,6 +112,7 @@ rule:
         - {kind: string, has: {kind: interpolation}}
         - kind: concatenated_string
         - matches: short-sum
+        - matches: from-request
         - {kind: call, has: {field: function, kind: attribute, has: {field: attribute, pattern: format}}}
     - any:
         - all:
@@ -108,13 +122,8 @@ rule:
             kind: assignment
             all:
               - has: {field: left, kind: identifier, pattern: $COMMAND}
-              - inside:
-                  precedes:
-                    has:
-                      stopBy: {kind: call}
-                      matches: runs-shell
-                      has: {field: arguments, has: {nthChild: 1, pattern: $COMMAND}}
-    - matches: built
+              - inside: {matches: run-below}
+    - any: [{matches: built}, {matches: from-request}]
 metadata:
   class: command-injection
   tests: skip
@@ -130,6 +139,10 @@ metadata:
     - |
       command = "ping -c 1 {host}".format(host=request.args["host"])
       result = subprocess.run(command, shell=True)
+    - |
+      command = request.args["command"]
+      log.info(command)
+      os.system(command)
   good:
     - |
       subprocess.run(["tar", "cf", "out.tar", path], check=True)

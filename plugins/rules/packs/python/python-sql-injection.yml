@@ -56,6 +56,7 @@ utils:
       kind: interpolation
       all:
         - follows: {regex: '(?i-u)([a-z0-9_")] *[!<>=]=?>?|like)\s*(\\?''%?)?$|[(,]\s*\\?''$'}
+        - not: {precedes: {regex: '^\.[a-z"]'}}
         - has: {field: expression, matches: value}
   sum:
     kind: binary_operator
@@ -109,15 +110,15 @@ rule:
         - kind: concatenated_string
         - matches: short-sum
         - {kind: call, has: {field: function, kind: attribute, has: {field: attribute, pattern: format}}}
-    - regex: '(?i-u)^[(\s]*[fr]*["'']+[\s\\]*(select|insert|update|delete|with)\s'
+    - regex: '(?i-u)^[(\s]*[fr]*["'']+[\s\\]*(select|insert|update|delete|with|where|and|or)\s'
     - inside:
         stopBy: {not: {kind: parenthesized_expression}}
         any:
           - {kind: argument_list, inside: {matches: runs-query}}
-          - kind: assignment
+          - any: [{kind: assignment}, {kind: augmented_assignment}]
             all:
               - has: {field: left, pattern: $QUERY}
-              - inside: {matches: run-below}
+              - inside: {stopBy: {kind: function_definition}, matches: run-below}
     - any:
         - matches: f-string
         - {kind: concatenated_string, has: {matches: f-string}}
@@ -138,7 +139,7 @@ rule:
 metadata:
   class: sql-injection
   tests: skip
-  words: [SELECT, INSERT, UPDATE, DELETE, 'select ', "select\n", 'insert into', 'update ', 'delete from', 'Select ', 'Insert ', 'Update ', 'Delete ']
+  words: [SELECT, WHERE, INSERT, UPDATE, DELETE, 'select ', "select\n", 'insert into', 'update ', 'delete from', 'Select ', 'Insert ', 'Update ', 'Delete ']
   bad:
     - |
       db.execute(f"SELECT * FROM users WHERE name = '{name}'")
@@ -176,6 +177,11 @@ metadata:
       key = 1
       key = request.args["id"]
       db.execute(f"SELECT * FROM users WHERE id = {key}")
+    - |
+      query = "SELECT * FROM users WHERE active"
+      if name:
+          query += f" AND name = '{name}'"
+      db.execute(query)
   good:
     - |
       db.execute("SELECT * FROM users WHERE name = ?", (name,))
@@ -186,6 +192,7 @@ metadata:
       db.execute("SELECT * FROM users WHERE id IN (%s)" % ",".join("?" * len(ids)), ids)
     - |
       db.execute(f'SELECT * FROM "{table}" WHERE {quote(column)} = ?', (value,))
+      db.execute(f"SELECT * FROM a, {other} WHERE a.id = {other}.id")
       db.execute("SELECT * FROM %s WHERE id = %%s" % table, (key,))
       db.execute("SELECT * FROM %s WHERE id = %s" % (name, placeholder), (key,))
     - |

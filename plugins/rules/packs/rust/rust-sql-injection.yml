@@ -15,7 +15,7 @@ rule:
   all:
     - regex: '^format!\(\s*r?#*"(?i-u:[\s\\]*(select|insert|update|delete|with)\s)'
     - regex: '([=(,]|(?i-u:like))\s*''%?\{([a-z_][a-z0-9_]*)?\}'
-    - not: {regex: 'quot|escap|replace\(|table|schema|,\s*[A-Z][A-Z_]+\s*,?\s*\)$'}
+    - not: {regex: 'quot|escap|replace\(|table|schema|database|,\s*[A-Z][A-Z_]+\s*,?\s*\)$'}
     - inside:
         stopBy: {any: [{kind: let_declaration}, {kind: block}]}
         any:

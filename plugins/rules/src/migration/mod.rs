@@ -18,6 +18,9 @@ const REQUIRED_COLUMN: &str = "migration-required-column";
 const BLOCKING_INDEX: &str = "migration-blocking-index";
 const BLOCKING_ALTER: &str = "migration-blocking-alter";
 
+/// A team that accepts one lock in a migration accepts them all.
+pub const SAID_ONCE: [&str; 2] = [BLOCKING_INDEX, BLOCKING_ALTER];
+
 /// What `ADD`, `DROP` and `RENAME` act on when it is not a column.
 const NOT_COLUMNS: [&str; 12] = [
     "constraint",
@@ -80,7 +83,7 @@ pub fn find<'a>(path: &str, text: &'a str) -> Vec<Hit<'a>> {
             continue;
         }
         let table = rest.name();
-        if !made.tables.contains(&table) {
+        if made.has_users(&table) {
             rest.clauses().for_each(|clause| note(judge_alteration(clause, &table, &made), clause));
         }
     }
@@ -134,6 +137,10 @@ impl Made {
         }
     }
 
+    fn has_users(&self, table: &str) -> bool {
+        !self.tables.contains(table) && !table.split('_').any(|word| matches!(word, "tmp" | "temp"))
+    }
+
     fn has_column(&self, table: &str, mut column: Tokens) -> bool {
         column.eat("column");
         self.columns.contains(&(table.to_owned(), column.name()))
@@ -141,7 +148,7 @@ impl Made {
 }
 
 fn judge_statement(mut statement: Tokens, made: &Made) -> Option<&'static str> {
-    let is_old = |mut table: Tokens| !made.tables.contains(&table.name());
+    let is_old = |mut table: Tokens| made.has_users(&table.name());
     let is_lost = |mut table: Tokens| is_old(table) && !made.copied.contains(&table.name());
     if statement.eat_any(&["drop table", "truncate table", "truncate"]) {
         statement.clauses().any(is_lost).then_some(DROPS_DATA)
