@@ -160,6 +160,12 @@ impl Finding {
         self.fix.take_if(|fix| masker.mask(fix) != *fix);
     }
 
+    /// Of two with one fingerprint. A review that only passed by the code does not outweigh one
+    /// that was about it.
+    pub fn replaces(&self, earlier: &Self) -> bool {
+        self.severity != Severity::Boyscout || earlier.severity == Severity::Boyscout
+    }
+
     /// One item of a list.
     pub fn brief(&self) -> String {
         format!("- {} at {}: {}", self.class, self.place(), self.title)

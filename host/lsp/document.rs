@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use tower_lsp::lsp_types::{self, Url};
 
+use super::editor::Editor;
 use super::findings::{Mark, Note};
-use super::scan::Scanned;
+use super::scan::{Cause, Scanned};
 use super::text::{Buffer, Encoding, Snapshot};
 use super::workspace::{Place, Setup};
 use crate::change::{Shift, Text};
@@ -42,9 +43,11 @@ pub struct Document {
     /// The file as it was when last read, while it is not open.
     pub on_disk: Stamp,
     /// Scans take turns on this. It is replaced on closing, which disowns all work under way.
-    pub scanned: Arc<tokio::sync::Mutex<Scanned>>,
+    scanned: Arc<tokio::sync::Mutex<Scanned>>,
     /// Counts the scans that were started, so that one can tell that it is outdated.
     pub scans: u64,
+    /// Why a scan is due.
+    pub unanswered: Cause,
     /// The text that models were last asked about on save.
     pub on_save: Option<(Text, Cancel)>,
     snapshot: Option<Arc<Snapshot>>,
@@ -52,6 +55,24 @@ pub struct Document {
 
 #[derive(Default)]
 pub struct Documents(HashMap<Url, Document>);
+
+/// A document, until it is closed. Work that was begun before then does not reach it.
+#[derive(Clone)]
+pub struct Tab {
+    pub uri: Url,
+    pub scanned: Arc<tokio::sync::Mutex<Scanned>>,
+}
+
+impl Tab {
+    pub fn of(uri: &Url, document: &Document) -> Self {
+        Self { uri: uri.clone(), scanned: document.scanned.clone() }
+    }
+
+    pub fn with<T>(&self, editor: &Editor, work: impl FnOnce(&mut Document) -> T) -> Option<T> {
+        let mut documents = editor.documents();
+        documents.get(&self.uri).filter(|it| Arc::ptr_eq(&it.scanned, &self.scanned)).map(work)
+    }
+}
 
 impl Documents {
     /// Adds it if it is new.
@@ -68,6 +89,7 @@ impl Documents {
             on_disk: Stamp::default(),
             scanned: Arc::default(),
             scans: 0,
+            unanswered: Cause::default(),
             on_save: None,
             snapshot: None,
         })
@@ -106,7 +128,7 @@ impl Documents {
         }
         document.layers.anywhere.clear();
         (document.version, document.on_disk) = (None, Stamp::default());
-        document.scanned = Arc::default();
+        (document.scanned, document.unanswered) = Default::default();
         if document.is_spent() {
             self.remove(uri);
         }

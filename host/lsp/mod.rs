@@ -3,6 +3,7 @@
 mod document;
 mod editor;
 mod findings;
+mod input;
 mod protocol;
 mod reviews;
 mod scan;
@@ -65,7 +66,9 @@ async fn run() -> Result<bool> {
             _ => request,
         }
     });
-    let server = tower_lsp::Server::new(tokio::io::stdin(), tokio::io::stdout(), socket);
+    let (messages, pipe) = tokio::io::duplex(input::CHUNK_BYTES);
+    let forwarding = tokio::spawn(input::forward(pipe));
+    let server = tower_lsp::Server::new(messages, tokio::io::stdout(), socket);
     let serving = server.concurrency_level(HANDLERS_AT_ONCE).serve(service);
     tokio::pin!(serving);
     let left = async {
@@ -79,5 +82,8 @@ async fn run() -> Result<bool> {
     }
     editor.reviews.cancel_all();
     let _ = tokio::time::timeout(GRACE, editor.reviews.all_ended()).await;
+    if forwarding.is_finished() {
+        forwarding.await??;
+    }
     Ok(was_shut_down.load(Ordering::Relaxed))
 }

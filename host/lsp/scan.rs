@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use tower_lsp::lsp_types::Url;
 
-use super::document::{Document, Layers};
+use super::document::{Document, Layers, Tab};
 use super::editor::Editor;
 use super::findings::carry::Saved;
 use super::findings::{Mark, Note, gates};
@@ -22,12 +22,14 @@ use crate::syntax::ParsedFile;
 /// A burst of saves gets the slow checks once.
 const SLOW_CHECKS_AFTER: Duration = Duration::from_millis(50);
 
-#[derive(Clone, Copy, PartialEq)]
+/// Each asks for all that the one before it does.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cause {
+    /// Something other than the document has changed.
+    #[default]
+    Surroundings,
     Open,
     Save,
-    /// Something other than the document has changed.
-    Surroundings,
 }
 
 /// What one scan leaves for the next.
@@ -39,10 +41,9 @@ pub struct Scanned {
 
 #[derive(Clone)]
 struct Scan {
-    uri: Url,
+    tab: Tab,
     number: u64,
     snapshot: Arc<Snapshot>,
-    scanned: Arc<tokio::sync::Mutex<Scanned>>,
 }
 
 /// A document as a change of one file.
@@ -58,29 +59,27 @@ pub fn start(editor: &Arc<Editor>, uri: &Url, cause: Cause) {
     let mut documents = editor.documents();
     let Some(document) = documents.get_open(uri) else { return };
     document.scans += 1;
-    let scan = Scan {
-        uri: uri.clone(),
-        number: document.scans,
-        snapshot: document.snapshot(),
-        scanned: document.scanned.clone(),
-    };
-    tokio::spawn(scan.run(editor.clone(), cause, document.layers.reviewed.clone()));
+    document.unanswered = document.unanswered.max(cause);
+    let scan =
+        Scan { tab: Tab::of(uri, document), number: document.scans, snapshot: document.snapshot() };
+    tokio::spawn(scan.run(editor.clone(), document.layers.reviewed.clone()));
 }
 
 impl Scan {
-    async fn run(self, editor: Arc<Editor>, cause: Cause, reviewed: Vec<Mark>) {
+    async fn run(self, editor: Arc<Editor>, reviewed: Vec<Mark>) {
         let checks = async {
-            let mut scanned = self.scanned.clone().lock_owned().await;
-            // A save that is outdated may still be the one that models are to review.
-            if cause != Cause::Save && !self.is_latest(&editor) {
-                return Ok(());
-            }
+            let mut scanned = self.tab.scanned.clone().lock_owned().await;
+            // The latest scan answers for those that it overtook.
+            let take_over = |document: &mut Document| {
+                (document.scans == self.number).then(|| std::mem::take(&mut document.unanswered))
+            };
+            let Some(cause) = self.tab.with(&editor, take_over).flatten() else { return Ok(()) };
             let scan = self.clone();
             let subject =
                 editor.work(move |editor| scan.quick(editor, cause, &mut scanned)).await?;
             let Some(subject) = subject.map(Arc::new) else { return Ok(()) };
             if cause == Cause::Save {
-                on_save::schedule(&editor, &self.uri, &self.snapshot, &subject);
+                on_save::schedule(&editor, &self.tab, &self.snapshot, &subject);
             }
             tokio::time::sleep(SLOW_CHECKS_AFTER).await;
             let _turn = editor.slow_lane.acquire().await;
@@ -104,13 +103,14 @@ impl Scan {
         cause: Cause,
         scanned: &mut Scanned,
     ) -> Result<Option<Subject>> {
-        let known =
-            self.with(editor, |document| (document.place.clone(), document.language_id.clone()));
+        let known = self
+            .tab
+            .with(editor, |document| (document.place.clone(), document.language_id.clone()));
         let place = match known {
             None => return Ok(None),
             Some((Some(place), _)) if !place.is_outdated() => place,
             Some((_, language_id)) => {
-                self.settle(editor, editor.places.find(&self.uri, &language_id)?)
+                self.settle(editor, editor.places.find(&self.tab.uri, &language_id)?)
             }
         };
         let setup = editor.setup(&place.root);
@@ -132,7 +132,7 @@ impl Scan {
             }
             (document.place, document.setup) = (Some(place.clone()), Some(setup.clone()));
             if cause != Cause::Surroundings {
-                editor.publish_anyway(&self.uri);
+                editor.publish_anyway(&self.tab.uri);
             }
         });
         Ok(Some(Subject { place, setup, change, errors }))
@@ -148,7 +148,7 @@ impl Scan {
             let is_listed = listed.is_listed;
             documents.remove(&twin);
             documents
-                .get(&self.uri)
+                .get(&self.tab.uri)
                 .into_iter()
                 .for_each(|document| document.is_listed |= is_listed);
             editor.publish(&twin);
@@ -218,20 +218,11 @@ impl Scan {
     }
 
     fn is_latest(&self, editor: &Editor) -> bool {
-        self.with(editor, |document| document.scans) == Some(self.number)
+        self.tab.with(editor, |document| document.scans) == Some(self.number)
     }
 
     fn update(&self, editor: &Editor, change: impl FnOnce(&mut Document)) {
-        self.with(editor, change).inspect(|()| editor.publish(&self.uri));
-    }
-
-    /// Nothing once the document has been closed, even if it is open again.
-    fn with<T>(&self, editor: &Editor, work: impl FnOnce(&mut Document) -> T) -> Option<T> {
-        let mut documents = editor.documents();
-        documents
-            .get(&self.uri)
-            .filter(|document| Arc::ptr_eq(&document.scanned, &self.scanned))
-            .map(work)
+        self.tab.with(editor, change).inspect(|()| editor.publish(&self.tab.uri));
     }
 }
 

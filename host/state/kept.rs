@@ -96,11 +96,15 @@ impl Project {
     ) -> Result<()> {
         let _one_writer = self.lock(&format!("{FOLDER}/.lock"))?;
         let mut all = self.kept(worktree);
-        all.retain(|old| {
-            !is_superseded(old)
-                && new.iter().all(|new| new.finding.fingerprint != old.finding.fingerprint)
-        });
-        all.extend(new);
+        all.retain(|old| !is_superseded(old));
+        for new in new {
+            match all.iter().position(|old| old.finding.fingerprint == new.finding.fingerprint) {
+                Some(old) if !new.finding.replaces(&all[old].finding) => continue,
+                Some(old) => drop(all.remove(old)),
+                None => {}
+            }
+            all.push(new);
+        }
         let newest = &all[all.len().saturating_sub(MOST_KEPT)..];
         self.replace(&per_worktree(FOLDER, worktree), &serde_json::to_string(newest)?)
     }

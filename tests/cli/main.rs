@@ -6,6 +6,7 @@ mod cost;
 mod file_kinds;
 mod generated;
 mod impact;
+mod lsp;
 mod output;
 mod patches;
 mod programs;

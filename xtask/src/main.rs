@@ -44,6 +44,15 @@ fn target_folder() -> PathBuf {
     root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
 }
 
+/// The one that was named, or else a fresh release build.
+fn binary(named: Option<&Path>) -> Result<PathBuf> {
+    if let Some(path) = named {
+        return path.canonicalize().with_context(|| format!("there is no {}", path.display()));
+    }
+    run(Command::new(env!("CARGO")).current_dir(root()).args(["build", "--release", "--locked"]))?;
+    Ok(target_folder().join("release/squad-host"))
+}
+
 fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("cannot start {command:?}"))?;
     ensure!(status.success(), "{command:?} failed");

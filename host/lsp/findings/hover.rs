@@ -83,8 +83,8 @@ fn record(Finding { raised_by, class, .. }: &Finding, Records { history, .. }: &
     let tally = match history.raised(raised_by, class, &overturned) {
         0 => "never overturned".to_owned(),
         raised => {
-            format!("{} of {} overturned", overturned.len(), count(raised, "recorded finding"))
+            format!("{} of {} overturned", overturned.len(), count(raised, "finding"))
         }
     };
-    format!("Record of {raised_by} on {class} in the last 90 days: {tally}.")
+    format!("{raised_by} on {class}, last 90 days: {tally}.")
 }

@@ -9,7 +9,7 @@ use crate::lsp::editor::Editor;
 use crate::lsp::watch;
 use crate::lsp::workspace::Standing;
 use crate::session::Rulings;
-use crate::state::Case;
+use crate::state::{Case, DISMISSALS_FOLDER};
 
 pub struct Ruling {
     pub is_overturn: bool,
@@ -40,21 +40,21 @@ fn record(editor: &Arc<Editor>, ruling: &Ruling) -> Result<String> {
     let (line, end_line) = (Some(lines.start.line + 1), Some(lines.end.line + 1));
     let case = Case { line, end_line, ..Case::of(mark.finding()) };
 
-    let reinstate = |case| -> Result<String> {
-        let (case, next_step) = rulings.reinstate(case, &ruling.reason)?;
-        Ok(format!("reinstated \"{}\". {next_step}", case.finding))
-    };
+    // Short, since Neovim stops for a message that is longer than a line.
+    let reinstate =
+        |case, message: &str| rulings.reinstate(case, &ruling.reason).map(|_| message.to_owned());
     let message = match setup.records.standing(&mark) {
         _ if ruling.is_overturn => {
-            let (case, file) = rulings.overturn(case, &ruling.reason)?;
-            format!(
-                "overturned \"{}\". Commit {} to share this with your team and CI.",
-                case.finding,
-                file.display()
-            )
+            rulings.overturn(case, &ruling.reason)?;
+            format!("overturned. Commit {DISMISSALS_FOLDER}/ to share this.")
         }
-        Standing::Dismissed(dismissal) => reinstate(dismissal.clone())?,
-        Standing::OverturnedByNando(_) => reinstate(Case { by: "nando".into(), ..case })?,
+        Standing::Dismissed(dismissal) => reinstate(
+            dismissal.clone(),
+            &format!("reinstated. Commit {DISMISSALS_FOLDER}/ to share this."),
+        )?,
+        Standing::OverturnedByNando(_) => {
+            reinstate(Case { by: "nando".into(), ..case }, "reinstated, whatever Nando rules.")?
+        }
         Standing::Stands => bail!("that finding already stands"),
     };
     watch::refresh(editor, &place.root);

@@ -14,6 +14,7 @@ use tower_lsp::lsp_types::{Range, Url};
 
 pub use progress::Running;
 
+use super::document::Tab;
 use super::editor::Editor;
 use super::text::Snapshot;
 use super::workspace::{Root, Setup};
@@ -26,7 +27,6 @@ use crate::session::{Commission, ModelTerms};
 use crate::settings::Settings;
 use outcome::Outcome;
 use progress::Task;
-use results::Tab;
 
 /// Some clients freeze until a command is answered, and others give up on it.
 const ANSWER_WITHIN: Duration = Duration::from_secs(3);

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use tower_lsp::lsp_types::Url;
 
 use super::outcome::Outcome;
 use super::progress::{Cancelled, Task};
-use super::results::{self, Tab};
+use super::results;
 use crate::finding::Verdict;
+use crate::lsp::document::{Document, Tab};
 use crate::lsp::editor::Editor;
 use crate::lsp::scan::Subject;
 use crate::lsp::text::Snapshot;
@@ -22,24 +22,36 @@ use crate::wording::usd;
 const DEBOUNCE: Duration = Duration::from_millis(1500);
 
 /// A later save of other text cancels it, and so does closing the document.
-pub fn schedule(editor: &Arc<Editor>, uri: &Url, snapshot: &Snapshot, subject: &Arc<Subject>) {
-    let mut documents = editor.documents();
-    let Some(document) = documents.get_open(uri) else { return };
+pub fn schedule(editor: &Arc<Editor>, tab: &Tab, snapshot: &Snapshot, subject: &Arc<Subject>) {
+    if let Some(Some(cancel)) =
+        tab.with(editor, |document| renew(editor, document, snapshot, subject))
+    {
+        tokio::spawn(after_a_pause(editor.clone(), tab.clone(), subject.clone(), cancel));
+    }
+}
+
+/// Nothing if no new review is called for.
+fn renew(
+    editor: &Editor,
+    document: &mut Document,
+    snapshot: &Snapshot,
+    subject: &Subject,
+) -> Option<Cancel> {
     let is_asked = |(text, cancel): &(_, Cancel)| *text == snapshot.text && !cancel.is_cancelled();
     if document.on_save.as_ref().is_some_and(is_asked) {
-        return;
+        return None;
     }
     document.on_save.take().iter().for_each(|(_, cancel)| cancel.cancel());
     let config = &subject.setup.config;
     let has_changes =
         subject.change.as_ref().is_some_and(|(_, _, parsed)| !parsed.file.hunks.is_empty());
     if !config.settings.review_on_save || config.fault.is_some() || !has_changes {
-        return;
+        return None;
     } else if !config.settings.names_models() {
-        return editor.complain("`review_on_save` is on, but `providers` names no provider");
+        editor.complain("`review_on_save` is on, but `providers` names no provider");
+        return None;
     }
-    let cancel = document.on_save.insert((snapshot.text.clone(), Cancel::default())).1.clone();
-    tokio::spawn(after_a_pause(editor.clone(), Tab::of(uri, document), subject.clone(), cancel));
+    Some(document.on_save.insert((snapshot.text.clone(), Cancel::default())).1.clone())
 }
 
 async fn after_a_pause(editor: Arc<Editor>, tab: Tab, subject: Arc<Subject>, cancel: Cancel) {

@@ -10,10 +10,9 @@ use crate::lsp::workspace::Setup;
 use crate::review::Report;
 use crate::wording::{count, some_of, usd};
 
-const TURN_MODELS_ON: &str = "Only the offline reviewers ran. To add models, run `squad-host init \
-    --provider NAME` in the repository, or set `providers` in the editor's settings";
-const TRUST: &str = "Only the offline reviewers ran. Some of this repository's settings wait for \
-    `squad-host trust`; or set `providers` in the editor's settings to add models";
+const TURN_MODELS_ON: &str =
+    "To add models, run `squad-host init --provider NAME`, or set `providers` in the editor";
+const TRUST: &str = "To add models, run `squad-host trust` for this repository's settings, or set `providers` in the editor";
 
 pub struct Outcome {
     pub verdict: Verdict,
@@ -29,7 +28,9 @@ impl Outcome {
             Some(rest) => format!("Nothing found.{rest}"),
             None => summary.clone(),
         };
-        let mut sentences = vec![format!("{} for {}", verdict.name(), change.description), summary];
+        let manner = if setup.config.settings.names_models() { "" } else { " (offline only)" };
+        let mut sentences =
+            vec![format!("{}{manner} for {}", verdict.name(), change.description), summary];
         sentences.extend(report.errors.clone());
 
         let has_no_line = |finding: &&Finding| finding.line.is_none();

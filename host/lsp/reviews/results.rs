@@ -6,36 +6,18 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
-use tower_lsp::lsp_types::Url;
 
 use super::progress::Task;
 use crate::change::{Change, ChangedFile, Shift, Side};
-use crate::lsp::document::{Document, Layers};
+use crate::lsp::document::{Document, Layers, Tab};
 use crate::lsp::editor::Editor;
 use crate::lsp::findings::{Mark, Raised};
-use crate::lsp::scan::{self, Cause, Scanned};
+use crate::lsp::scan::{self, Cause};
 use crate::lsp::text::Snapshot;
 use crate::lsp::watch;
 use crate::lsp::workspace::{Place, Root};
-use crate::review::Report;
+use crate::review::{Occasion, Report};
 use crate::wording::some_of;
-
-/// A document, for as long as it stays open or stays closed.
-pub struct Tab {
-    pub uri: Url,
-    scanned: Arc<tokio::sync::Mutex<Scanned>>,
-}
-
-impl Tab {
-    pub fn of(uri: &Url, document: &Document) -> Self {
-        Self { uri: uri.clone(), scanned: document.scanned.clone() }
-    }
-
-    fn with<T>(&self, editor: &Editor, work: impl FnOnce(&mut Document) -> T) -> Option<T> {
-        let mut documents = editor.documents();
-        documents.get(&self.uri).filter(|it| Arc::ptr_eq(&it.scanned, &self.scanned)).map(work)
-    }
-}
 
 /// For a review of one buffer. If that has been closed since, nothing is shown.
 pub fn show_in(
@@ -53,9 +35,7 @@ pub fn show_in(
         return Ok(());
     }
     // A review on save is of the changed lines, where the scan has shown these already.
-    own.retain(|raised| {
-        raised.finding.rule.is_none() || task.occasion != crate::review::Occasion::Save
-    });
+    own.retain(|raised| raised.finding.rule.is_none() || task.occasion != Occasion::Save);
     install(editor, tab, own, answered(change, report, &place.path));
     by_file.into_iter().for_each(|(path, raised)| list(editor, &place.root, path, raised, None));
     watch::refresh(editor, &place.root);
@@ -149,16 +129,23 @@ fn install(editor: &Arc<Editor>, tab: &Tab, raised: Vec<Raised>, answered: Optio
     let answered = answered.map(|file| changed_bytes(file, &snapshot)).unwrap_or_default();
     tab.with(editor, |document| {
         let shift = document.shift_since(&snapshot);
-        let marks = Mark::all_after(marks, &shift);
-        document.layers.reviewed.retain(|old| {
+        let (marks, reviewed) = (Mark::all_after(marks, &shift), &mut document.layers.reviewed);
+        reviewed.retain(|old| {
             let is_answered = |bytes: &Range<usize>| {
                 shift.offset(bytes.start) <= old.bytes.end
                     && old.bytes.start <= shift.offset(bytes.end)
             };
             !answered.iter().any(is_answered)
-                && marks.iter().all(|new| new.finding().fingerprint != old.finding().fingerprint)
         });
-        document.layers.reviewed.extend(marks);
+        let earlier = reviewed.len();
+        for new in marks {
+            let is_same = |old: &Mark| old.finding().fingerprint == new.finding().fingerprint;
+            match reviewed[..earlier].iter().position(is_same) {
+                Some(old) if new.finding().replaces(reviewed[old].finding()) => reviewed[old] = new,
+                Some(_) => {}
+                None => reviewed.push(new),
+            }
+        }
         // A scan that is under way does not know of these.
         document.scans += 1;
     });

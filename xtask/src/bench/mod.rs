@@ -1,17 +1,16 @@
 //! Times the release binary beside its peers. `docs/performance.md` has the method and the figures.
 
+mod editor;
 mod measure;
 mod models;
 mod offline;
 mod scaling;
 
 use std::path::PathBuf;
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 
-use crate::{root, target_folder};
 use measure::Bench;
 
 /// Public repositories by folder name, each with a range of its history.
@@ -35,6 +34,10 @@ pub struct Arguments {
     #[arg(long)]
     only: Vec<Part>,
 
+    /// Time this binary, instead of building the release one
+    #[arg(long, value_name = "PATH")]
+    binary: Option<PathBuf>,
+
     /// Timed runs of each command, after one to warm up
     #[arg(long, default_value_t = 11)]
     runs: usize,
@@ -43,6 +46,7 @@ pub struct Arguments {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     Offline,
+    Editor,
     Models,
     Scaling,
 }
@@ -56,12 +60,7 @@ struct Checkout {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     ensure!(arguments.runs > 0, "--runs must be at least 1");
-    crate::run(Command::new(env!("CARGO")).current_dir(root()).args([
-        "build",
-        "--release",
-        "--locked",
-    ]))?;
-    let bench = Bench::new(target_folder().join("release/squad-host"), arguments.runs)?;
+    let bench = Bench::new(crate::binary(arguments.binary.as_deref())?, arguments.runs)?;
     let extra = arguments
         .range
         .iter()
@@ -88,6 +87,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let wanted = |part| arguments.only.is_empty() || arguments.only.contains(&part);
     if wanted(Part::Offline) {
         offline::run(&bench, &checkouts)?;
+    }
+    if wanted(Part::Editor) {
+        editor::run(&bench, &checkouts)?;
     }
     if wanted(Part::Models) {
         models::run(&bench, &checkouts)?;

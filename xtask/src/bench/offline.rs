@@ -51,7 +51,7 @@ pub fn run(bench: &Bench, checkouts: &[Checkout]) -> Result<()> {
 }
 
 /// Our own rules, less their examples. ast-grep needs a copy of a rule for each grammar.
-fn write_ast_grep_project(bench: &Bench) -> Result<String> {
+pub(super) fn write_ast_grep_project(bench: &Bench) -> Result<String> {
     let rules = bench.scratch().join("rules");
     fs::create_dir_all(&rules)?;
     for file in files_below(&root().join("plugins/rules/packs"))? {

@@ -1,0 +1,10 @@
+//! The language server, as an editor sees it.
+
+mod editor;
+mod on_save;
+mod places;
+mod protocol;
+mod reviews;
+mod rulings;
+mod scans;
+mod surroundings;
