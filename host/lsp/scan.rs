@@ -75,12 +75,15 @@ impl Scan {
             };
             let Some(cause) = self.tab.with(&editor, take_over).flatten() else { return Ok(()) };
             let scan = self.clone();
-            let subject =
-                editor.work(move |editor| scan.quick(editor, cause, &mut scanned)).await?;
-            let Some(subject) = subject.map(Arc::new) else { return Ok(()) };
-            if cause == Cause::Save {
-                on_save::schedule(&editor, &self.tab, &self.snapshot, &subject);
-            }
+            let quick = move |editor: &Arc<Editor>| {
+                let subject = scan.quick(editor, cause, &mut scanned)?.map(Arc::new);
+                // While it is still this scan's turn, so that saves are scheduled in order.
+                if let Some(subject) = subject.as_ref().filter(|_| cause == Cause::Save) {
+                    on_save::schedule(editor, &scan.tab, &scan.snapshot, subject);
+                }
+                Ok(subject)
+            };
+            let Some(subject) = editor.work(quick).await? else { return Ok(()) };
             tokio::time::sleep(SLOW_CHECKS_AFTER).await;
             let _turn = editor.slow_lane.acquire().await;
             if !self.is_latest(&editor) {

@@ -23,7 +23,8 @@ fn models_wait_until_they_are_turned_on_and_then_read_only_the_last_of_a_burst()
         editor.save_as("calc.py", &format!("{CALC}{name}_draft = 1\n"));
     }
     editor.shows("calc.py", &[(1, 2)]);
-    assert!(sent(&model, "").contains("last_draft") && !sent(&model, "").contains("second_draft"));
+    assert_says(&sent(&model, "jared"), &["last_draft"]);
+    assert!(!sent(&model, "").contains("second_draft"));
     assert_eq!(editor.take(|it| it["params"]["running"] == 0)["params"]["verdict"], "REVISE");
     assert_eq!(editor.repo.state("review-history.md"), "");
 }

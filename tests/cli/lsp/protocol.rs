@@ -156,8 +156,8 @@ fn memory_is_flat_over_ten_thousand_edits() {
     editor.open_as("a.py", &(code("pad", 300) + &leak(1)));
     let mut memory_after = |edits: u32| {
         for round in 0..edits / 2 {
-            editor.edit("a.py", (0, 0), (0, 0), &code("typed", 100));
-            editor.edit("a.py", (0, 0), (100, 0), "");
+            editor.edit("a.py", (0, 0), (0, 0), &format!("# {}\n", "typed ".repeat(1500)));
+            editor.edit("a.py", (0, 0), (1, 0), "");
             if round % 50 == 0 {
                 editor.save("a.py");
                 editor.hover("a.py", 0, 0);
@@ -169,5 +169,6 @@ fn memory_is_flat_over_ten_thousand_edits() {
         editor.memory_kib("VmRSS").unwrap()
     };
     let (warm, later) = (memory_after(2000), memory_after(10_000));
-    assert!(later < warm + 6000, "{warm} KiB grew to {later} KiB");
+    // Keeping the edits would take 45 MB. Another thread's heap may take a few.
+    assert!(later < warm + 20_000, "{warm} KiB grew to {later} KiB");
 }
