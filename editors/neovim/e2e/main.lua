@@ -4,8 +4,10 @@ package.path = 'e2e/?.lua;' .. package.path
 local Terminal = require('terminal')
 local home = require('home')
 
-local BREAKPOINT = 'A breakpoint is left in'
-local OVER_REFUND = 'Repeated refunds can exceed the payment'
+-- With the mark of virtual text, since messages quote titles too.
+local BREAKPOINT = '■ A breakpoint is left in'
+local OVER_REFUND = '■ Repeated refunds can exceed the payment'
+local WARNING_SIGN = 'W  22 '
 local MUTABLE_DEFAULT = 'A default argument is changed'
 local ASKS_WHY = 'Why is the finding wrong?'
 local ESCAPE = '\27'
@@ -27,6 +29,13 @@ local function step(name, claim, check)
   end
   io.stdout:write(('ok neovim: %s (%d s)\n'):format(claim, os.time() - started))
   io.stdout:flush()
+end
+
+--- In the status line and as a message, which must not land on the next command as it is typed.
+---@param verdict string
+local function await_verdict(verdict)
+  nvim:await('[Squad: ' .. verdict)
+  nvim:await('\nSquad: ' .. verdict)
 end
 
 step('missing', 'a missing program is explained', function()
@@ -69,6 +78,7 @@ step('overturn', 'an overturn can be called off, and records its reason', functi
   nvim:run('Squad overturn')
   nvim:await(ASKS_WHY)
   nvim:press('Only on my branch\r')
+  nvim:await('Squad: overturned')
   nvim:await_gone(BREAKPOINT)
   local dismissals = home.dismissals()
   assert(#dismissals == 1 and dismissals[1]:find('Only on my branch'), vim.inspect(dismissals))
@@ -76,19 +86,21 @@ end)
 
 step('reinstate', 'reinstating brings the finding back', function()
   nvim:run('Squad reinstate')
+  nvim:await('Squad: reinstated')
   nvim:await(BREAKPOINT)
   assert(#home.dismissals() == 0, 'the dismissal is still there')
   nvim:run('25delete | write')
   nvim:await_gone(BREAKPOINT)
 end)
 
-step('range', 'a review of the selection finds the mistake only if it is in it', function()
+step('range', 'a review of the selection counts the mistake only if it is in it', function()
   nvim:press('14GVj:Squad\r')
-  nvim:await('[Squad: APPROVE')
-  assert(not nvim:shows(OVER_REFUND), 'the finding is outside the range')
+  await_verdict('APPROVE')
+  assert(not nvim:shows(WARNING_SIGN), 'a finding outside the range is a warning')
   nvim:press('20GV3j:Squad review\r')
+  nvim:await(WARNING_SIGN)
   nvim:await(OVER_REFUND)
-  nvim:await('Squad: REVISE.')
+  await_verdict('REVISE')
   nvim:await('[Squad: REVISE $0.')
 end)
 
@@ -122,17 +134,18 @@ step('cancel', 'a review of the function at the cursor can be cancelled', functi
   end)
   nvim:run('Squad cancel')
   nvim:await_gone('[Squad: reviewing]')
+  nvim:await('cancelled')
   os.remove(home.path('hang'))
 end)
 
 step('file', 'the mended file is approved', function()
   nvim:run('Squad file')
-  nvim:await('[Squad: APPROVE')
+  await_verdict('APPROVE')
 end)
 
 step('changes', 'a review of the changes reaches an unopened file', function()
   nvim:run('Squad changes')
-  nvim:await('[Squad: REVISE')
+  await_verdict('REVISE')
   nvim:run('lua vim.diagnostic.setqflist()')
   nvim:await('basket.py|1')
   nvim:await(MUTABLE_DEFAULT)

@@ -28,19 +28,21 @@ async function main(): Promise<void> {
     args: ["--disable-gpu", "--no-first-run", ...OFFLINE_FLAGS],
   });
   try {
-    const page = await browser.newPage({ viewport: { width: 1200, height: 780 } });
+    const page = await browser.newPage({ viewport: { width: 1200, height: 860 } });
     page.setDefaultTimeout(PATIENCE_MS);
     await page.goto(`${variable("E2E_URL")}/?folder=${encodeURIComponent(home.path("shop"))}`);
+    const code = new Workbench(page);
     for (const { name, claim, check } of STEPS) {
       const started = Date.now();
       try {
-        await check(new Workbench(page));
+        await check(code);
       } catch (error) {
         await page.screenshot({ path: `${screenshots}/failure.png` });
         throw new Error(`FAILED vscode: ${claim}`, { cause: error });
       }
-      await page.screenshot({ path: `${screenshots}/${name}.png` });
+      await page.screenshot({ path: `${screenshots}/${name}.png`, animations: "disabled" });
       console.log(`ok vscode: ${claim} (${((Date.now() - started) / 1000).toFixed()} s)`);
+      await code.clearNotifications();
     }
   } finally {
     await browser.close();

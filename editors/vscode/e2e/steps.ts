@@ -66,9 +66,8 @@ export const STEPS: Step[] = [
     name: "save",
     claim: "saving shows an offline finding",
     async check(code) {
-      await code.run("Notifications: Clear All Notifications");
       await code.open("refunds.py");
-      await code.run("View: Focus Problems (Errors, Warnings, Infos)");
+      await code.showProblems();
       await code.goTo(24);
       await code.press("Control+Enter");
       await code.type("breakpoint()");
@@ -111,6 +110,7 @@ export const STEPS: Step[] = [
     claim: "the workspace cannot name a provider",
     async check(code) {
       await code.run("Squad: Review This File");
+      await code.notification("Squad: APPROVE").waitFor();
       await code.status("Squad: APPROVE").waitFor();
       assert.deepEqual(home.modelCalls(), []);
     },
@@ -122,8 +122,9 @@ export const STEPS: Step[] = [
       await code.run("Squad: Set API Key");
       await code.pick("anthropic");
       await code.answer("API key for anthropic", KEY);
-      await code.status(READY).waitFor();
       await code.button("Use anthropic").click();
+      await code.notification("reviews now use anthropic").waitFor();
+      await code.status(READY).waitFor();
       await until("the setting", () => home.read(MACHINE_SETTINGS).includes("anthropic"));
       assert(!home.read(MACHINE_SETTINGS).includes(KEY));
     },
@@ -146,8 +147,10 @@ export const STEPS: Step[] = [
     name: "hover",
     claim: "hover explains the finding",
     async check(code) {
-      await code.run("Notifications: Clear All Notifications");
+      await code.run("View: Toggle Panel Visibility");
       await code.goTo(22);
+      // The manual's picture is taken here, so show the file from its top.
+      await code.press("Alt+PageUp");
       await code.hover("Nothing lowers");
     },
   },
@@ -155,6 +158,9 @@ export const STEPS: Step[] = [
     name: "fix",
     claim: "the quick fix mends the line",
     async check(code) {
+      await code.showProblems();
+      await code.problem(OVER_REFUND).waitFor();
+      await code.goTo(22);
       await code.codeAction("Squad: apply the fix for logic-error");
       await code.problem(OVER_REFUND).waitFor(GONE);
       await code.press("Control+s");

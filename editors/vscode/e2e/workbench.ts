@@ -89,6 +89,16 @@ export class Workbench {
     });
   }
 
+  async showProblems(): Promise<void> {
+    await this.run("View: Focus Problems (Errors, Warnings, Infos)");
+    await this.page.locator(".markers-panel").waitFor();
+  }
+
+  /** Only three show at once, and they cover the Problems panel. */
+  async clearNotifications(): Promise<void> {
+    await this.run("Notifications: Clear All Notifications");
+  }
+
   async pick(label: string): Promise<void> {
     await this.choice(label).click();
   }

@@ -60,5 +60,6 @@ async function offerToUse(provider: string): Promise<void> {
   const question = `${stored} May reviews send your code to ${provider}?`;
   if (await vscode.window.showInformationMessage(question, `Use ${provider}`)) {
     await settings.addProvider(provider);
+    await vscode.window.showInformationMessage(`Squad: reviews now use ${provider}.`);
   }
 }

@@ -61,6 +61,7 @@ fn user_settings() -> String {
     let settings = json!({
         "chat.disableAIFeatures": true,
         "editor.fontSize": 15,
+        "editor.hover.above": false,
         "editor.minimap.enabled": false,
         "editor.quickSuggestions": {"other": "off"},
         "extensions.autoCheckUpdates": false,
@@ -69,6 +70,7 @@ fn user_settings() -> String {
         "files.autoSave": "off",
         "git.enabled": false,
         "json.schemaDownload.enable": false,
+        "remote.autoForwardPorts": false,
         "security.workspace.trust.startupPrompt": "never",
         "telemetry.telemetryLevel": "off",
         "window.title": "${rootName}",
