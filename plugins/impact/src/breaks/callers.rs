@@ -1,0 +1,218 @@
+//! Finds the code that a changed definition breaks.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use squad_sdk::paths::{folders, stem_and_extension};
+
+use super::members::Members;
+use super::modules::{self, Reference};
+use super::workspace::{Source, Workspace};
+use super::{Target, namespaces, rivals};
+use crate::files;
+use crate::languages::Linking;
+use crate::model::{Binding, Import, Mention, Qualifier};
+use crate::text::{has_any_word, has_word};
+use crate::tree::Node;
+
+pub const MOST_CALLERS: usize = 5;
+const MOST_FILES: usize = 40;
+const MOST_MENTIONS_A_FILE: usize = 200;
+
+pub struct Caller {
+    pub path: String,
+    pub line: u32,
+}
+
+/// One file's view of the target.
+pub struct View<'a> {
+    pub workspace: &'a Workspace,
+    pub target: &'a Target<'a>,
+    pub source: &'a Source,
+    bindings: RefCell<BTreeMap<&'a str, Rc<[Binding<'a>]>>>,
+}
+
+/// The first broken use in each of a few files.
+pub fn find(workspace: &Workspace, target: &Target) -> Vec<Caller> {
+    let members = Members::new(workspace, target);
+    let candidates = candidates(workspace, target, &members);
+    if candidates.is_empty() || rivals::is_replaced(workspace, target) {
+        return Vec::new();
+    }
+    let callers = candidates.into_iter().filter_map(|path| {
+        let source = workspace.whole(&path)?;
+        let view = View { workspace, target, source: &source, bindings: RefCell::default() };
+        let at = view.broken_import().or_else(|| view.broken_mention(&members))?;
+        let line = source.tree.text.get(..at)?.matches('\n').count() as u32 + 1;
+        Some(Caller { path, line })
+    });
+    callers.take(MOST_CALLERS).collect()
+}
+
+/// The files whose text can refer to the target, the likeliest first.
+fn candidates(workspace: &Workspace, target: &Target, members: &Members) -> Vec<String> {
+    let old = &target.change.old;
+    let stem = module_name(target.path);
+    // A default export goes by any name, but its importers name its file.
+    let word = if old.name == "default" { stem } else { &old.name };
+    let mut ranked = Vec::new();
+    for path in workspace.holding(word).iter() {
+        let text = workspace.text(path);
+        let names_it = has_word(&text, old.owners.first().map_or(stem, String::as_str));
+        let is_reachable = match &workspace.language.linking {
+            Linking::Namespaces(namespaces) => (namespaces.reaches)(path, &text, target.path),
+            Linking::Modules(_) => true,
+        };
+        let is_plausible =
+            names_it || is_near(target, path, &text) && members.may_be_called_unnamed();
+        // A linter finds a missing name in its own file.
+        let is_own = path == target.path && target.change.is_removal() && old.owners.is_empty();
+        if is_reachable
+            && (is_plausible || path == target.path)
+            && !is_own
+            && !probes_for(&text, &old.name)
+        {
+            ranked.push((path == target.path, !names_it, path.clone()));
+        }
+    }
+    ranked.sort();
+    ranked.into_iter().take(MOST_FILES).map(|(.., path)| path).collect()
+}
+
+pub fn module_name(path: &str) -> &str {
+    match stem_and_extension(path).0 {
+        "index" | "mod" | "__init__" => folders(path).last().unwrap_or("index"),
+        stem => stem.strip_suffix(".d").unwrap_or(stem),
+    }
+}
+
+/// Whether a file shares the target's folder, or names a folder or package that it is in.
+fn is_near(target: &Target, path: &str, text: &str) -> bool {
+    let folder = files::folder(target.path);
+    files::below(folder, path).is_some()
+        || has_word(text, module_name(target.path))
+        || folders(target.path)
+            .any(|name| text.contains(name) || text.contains(&name.replace('-', "_")))
+        || target.old.outline.namespace.last().is_some_and(|name| has_word(text, name))
+        || folder == "src"
+        || text.contains("crate::")
+}
+
+/// Code that asks whether a name exists can do without it.
+fn probes_for(text: &str, name: &str) -> bool {
+    const PROBES: &str =
+        "hasattr getattr method_exists function_exists class_exists respond_to defined";
+    text.lines().any(|line| has_word(line, name) && has_any_word(line, PROBES))
+}
+
+impl<'a> View<'a> {
+    fn broken_import(&self) -> Option<usize> {
+        let imports =
+            self.source.outline.imports.iter().filter(|_| self.target.change.is_removal());
+        let name = &self.target.change.old.name;
+        let mut named = imports
+            .filter(|import| import.path.last().map_or(name == "default", |last| last == name));
+        named
+            .find(|import| !import.is_glob() && self.imports_target(import))
+            .map(|import| import.at)
+    }
+
+    fn imports_target(&self, import: &Import) -> bool {
+        let old = &self.target.change.old;
+        match &self.workspace.language.linking {
+            Linking::Modules(modules) => {
+                let reference = Reference::Import(import);
+                old.owners.is_empty()
+                    && !import.path.is_empty()
+                    && modules::denotes(
+                        self.workspace,
+                        modules,
+                        self.target,
+                        self.source,
+                        &reference,
+                        &old.name,
+                    )
+            }
+            Linking::Namespaces(_) => {
+                !import.is_guarded && namespaces::imports(self.target, import, &old.chain())
+            }
+        }
+    }
+
+    fn broken_mention(&self, members: &Members) -> Option<usize> {
+        let old = &self.target.change.old;
+        let aliases = self.source.outline.imports.iter().filter(|import| {
+            old.owners.is_empty()
+                && import.path.last().map_or(old.name == "default", |last| *last == old.name)
+        });
+        let spellings: BTreeSet<_> =
+            aliases.map(|import| import.local.as_str()).chain([old.name.as_str()]).collect();
+        let identifiers =
+            spellings.into_iter().flat_map(|name| self.source.tree.root().named(name));
+        let broken = identifiers.take(MOST_MENTIONS_A_FILE).filter(|&node| {
+            (self.workspace.language.mention)(node).is_some_and(|mention| {
+                if old.owners.is_empty() {
+                    self.breaks(node, &mention)
+                } else {
+                    members.breaks(self, node, &mention)
+                }
+            })
+        });
+        broken.map(Node::start).next()
+    }
+
+    pub fn breaks(&self, node: Node<'a>, mention: &Mention<'a>) -> bool {
+        let path = match &mention.qualifier {
+            Qualifier::None => vec![node.text()],
+            Qualifier::Path(qualifier) | Qualifier::Scope(qualifier) => {
+                [&qualifier[..], &[node.text()]].concat()
+            }
+            Qualifier::Value(_) => return false,
+        };
+        self.target.change.breaks(mention.call.as_ref(), true)
+            && (matches!(mention.qualifier, Qualifier::Scope(_))
+                || self.variable(path[0], node.start()).is_none())
+            && self.denotes(&path, node.start(), &self.target.change.old.chain())
+    }
+
+    /// Whether a path means the item that `chain` names in the target's file.
+    pub fn denotes(&self, path: &[&str], at: usize, chain: &[String]) -> bool {
+        let Self { workspace, target, source, .. } = self;
+        match (&workspace.language.linking, chain) {
+            (Linking::Modules(modules), [name]) => {
+                // A class that is exported as the default is known to its file by its own name.
+                let reference = Reference::Path { segments: path, at };
+                let is_default = || target.old.outline.default_name.as_ref() == Some(name);
+                let denotes =
+                    |name| modules::denotes(workspace, modules, target, source, &reference, name);
+                denotes(name) || is_default() && denotes("default")
+            }
+            (Linking::Modules(_), _) => false,
+            (Linking::Namespaces(namespaces), _) => {
+                namespaces::denotes(workspace, namespaces, target, source, path, chain)
+            }
+        }
+    }
+
+    /// The variable that a name means at an offset. Its type is known if all its bindings agree.
+    pub fn variable(&self, name: &'a str, at: usize) -> Option<Binding<'a>> {
+        let find = || {
+            self.source
+                .tree
+                .root()
+                .named(name)
+                .filter_map(self.workspace.language.binding)
+                .collect()
+        };
+        let bindings = self.bindings.borrow_mut().entry(name).or_insert_with(find).clone();
+        let visible = || bindings.iter().filter(|binding| binding.scope.contains(&at));
+        let innermost = visible().min_by_key(|binding| binding.scope.len())?;
+        let mut alongside = visible().filter(|binding| binding.scope == innermost.scope);
+        let is_agreed = alongside.all(|binding| binding.type_path == innermost.type_path);
+        Some(Binding {
+            scope: innermost.scope.clone(),
+            type_path: innermost.type_path.clone().filter(|_| is_agreed),
+        })
+    }
+}

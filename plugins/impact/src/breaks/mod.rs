@@ -1,0 +1,81 @@
+//! Definitions that a change removed or re-signed while code still relies on them.
+
+mod callers;
+mod compare;
+mod headers;
+mod members;
+mod modules;
+mod namespaces;
+mod report;
+mod rivals;
+mod workspace;
+
+use squad_sdk::Status;
+use squad_sdk::reviewer::Finding;
+use squad_sdk::reviewer::repo::Side;
+
+use self::compare::Change;
+use self::workspace::{Source, Workspace};
+use crate::edit::Edit;
+use crate::files;
+use crate::languages::{Language, Linking};
+use crate::model::Outline;
+
+/// Each name costs a search of the repository.
+const MOST_NAMES: usize = 60;
+/// By then the author has got the message.
+const MOST_FINDINGS: usize = 10;
+
+/// A changed definition, and the file that it was in.
+struct Target<'a> {
+    change: Change,
+    path: &'a str,
+    old: &'a Source,
+}
+
+pub fn find(edit: &Edit, language: &'static Language) -> Vec<Finding> {
+    let has_left = edit.file.status == Status::Deleted || edit.old_path() != edit.file.path;
+    if !has_left && !headers::are_touched(edit, language) {
+        return Vec::new();
+    }
+    let Some(old) = Source::outlined(language, edit.old_path(), Side::Old, edit.old.all.clone())
+    else {
+        return Vec::new();
+    };
+    let workspace = Workspace::new(language);
+    let targets = targets(edit, &old, &workspace, has_left);
+    let broken = targets.iter().take(MOST_NAMES).filter_map(|target| {
+        let callers = callers::find(&workspace, target);
+        (!callers.is_empty()).then(|| report::finding(edit, target, callers))
+    });
+    broken.take(MOST_FINDINGS).collect()
+}
+
+fn targets<'a>(
+    edit: &'a Edit,
+    old: &'a Source,
+    workspace: &Workspace,
+    has_left: bool,
+) -> Vec<Target<'a>> {
+    let at = |path: &'a str, changes: Vec<Change>| {
+        changes.into_iter().map(move |change| Target { change, path, old })
+    };
+    let is_deleted = edit.file.status == Status::Deleted;
+    let new = (!is_deleted).then(|| workspace.outlined(&edit.file.path)).flatten();
+    let keeps_its_names = matches!(workspace.language.linking, Linking::Namespaces(_))
+        && new.as_ref().is_some_and(|new| new.outline.namespace == old.outline.namespace);
+    let mut targets = Vec::new();
+    if has_left && !keeps_its_names && !may_be_generated_now(edit.old_path()) {
+        targets.extend(at(edit.old_path(), compare::outlines(&old.outline, &Outline::default())));
+    }
+    if let Some(new) = new.filter(|new| new.outline.namespace == old.outline.namespace) {
+        targets.extend(at(&edit.file.path, compare::sources(old, &new)));
+    }
+    targets
+}
+
+/// A file that leaves git for `.gitignore`, or for a template, is still there after a build.
+fn may_be_generated_now(path: &str) -> bool {
+    files::ancestors(path).any(|folder| files::differs(&files::join(folder, ".gitignore")))
+        || !squad_sdk::reviewer::repo::paths(&format!("{path}."), "").is_empty()
+}

@@ -1,0 +1,220 @@
+//! Other definitions that could take the place of the changed one.
+
+use squad_sdk::paths::{file_name, words};
+use squad_sdk::reviewer::repo;
+
+use super::Target;
+use super::workspace::{Source, Workspace};
+use crate::files;
+use crate::languages::Linking;
+use crate::model::ANY_TYPE;
+use crate::text::{has_word, is_among, is_code, occurrences};
+
+/// Beyond this many files to parse, a question is answered with doubt.
+const MOST_FILES: usize = 30;
+/// Methods of standard libraries and of widespread ones, in lower case and without `_`.
+const COMMON_METHODS: &str = include_str!("common_methods.txt");
+/// Bases whose methods are all among those.
+const STANDARD_BASES: &str = "object dict list set str Exception Error Object ABC Generic Protocol Serializable Cloneable Closeable AutoCloseable Flushable Comparable Runnable IDisposable IAsyncDisposable";
+
+pub fn is_common(method: &str) -> bool {
+    is_among(&method.replace('_', "").to_lowercase(), COMMON_METHODS)
+}
+
+/// Whether the definition moved, has a variant for another platform, or may be inherited.
+pub fn is_replaced(workspace: &Workspace, target: &Target) -> bool {
+    let old = &target.change.old;
+    let language = workspace.language;
+    let is_foreign = || {
+        let found = files::search(&old.name, language.foreign_endings);
+        found.iter().any(|path| {
+            repo::changed(path).is_some() || files::folder(path) == files::folder(target.path)
+        })
+    };
+    if target.change.is_removal() && !language.foreign_endings.is_empty() && is_foreign() {
+        return true;
+    }
+    let shares_names = matches!(language.linking, Linking::Namespaces(_));
+    let Some(owner) = old.owners.last() else {
+        return shares_names && has_twin(workspace, target);
+    };
+    let may_fall_back = target.change.is_removal() || language.has_overloads;
+    let is_inherited = || {
+        let line =
+            Lineage::of(workspace, workspace.outlined(target.path).as_deref(), owner, &old.name);
+        line.is_open || line.inherits_member
+    };
+    target.change.is_removal() && is_assigned(&workspace.text(target.path), target)
+        || has_twin(workspace, target)
+        || may_fall_back && is_inherited()
+}
+
+/// As in `self.name = ...`, which can stand in for a method.
+fn is_assigned(text: &str, target: &Target) -> bool {
+    let name = &target.change.old.name;
+    // Rust keeps fields and methods apart.
+    !target.path.ends_with(".rs")
+        && occurrences(text, name).any(|at| {
+            let after = &text[at + name.len()..];
+            text[..at].ends_with('.') && (after.starts_with(" = ") || after.starts_with(": "))
+        })
+}
+
+/// The same name in the same namespace or type, in another file.
+fn has_twin(workspace: &Workspace, target: &Target) -> bool {
+    let old = &target.change.old;
+    let may_come_from_trait =
+        target.change.is_removal() && !old.owners.is_empty() && words(&old.name).len() > 1;
+    let is_twin = |source: &Source| {
+        source.outline.namespace == target.old.outline.namespace
+            && source.outline.definitions.iter().any(|other| {
+                other.name == old.name
+                    && (other.owners == old.owners
+                        || may_come_from_trait && other.owners == [ANY_TYPE])
+            })
+    };
+    let mut paths = workspace.holding(&old.name).to_vec();
+    if target.path.ends_with(".go") {
+        // A package is its folder, and its generated files count though no search finds them.
+        let folder = files::folder(target.path);
+        paths = repo::paths(folder, ".go");
+        paths.retain(|path| files::folder(path) == folder);
+    } else if !may_come_from_trait {
+        paths.retain(|path| old.owners.iter().all(|owner| workspace.holds(path, owner)));
+    }
+    paths.retain(|path| path != target.path);
+    any_definer(workspace, &paths, &old.name, is_twin)
+}
+
+/// Whether another file defines that name, in whichever namespace.
+pub fn has_namesake(workspace: &Workspace, target: &Target, name: &str) -> bool {
+    let mut paths = workspace.holding(name).to_vec();
+    paths.retain(|path| path != target.path);
+    any_definer(workspace, &paths, name, |source| {
+        source.outline.definitions.iter().any(|other| other.name == name)
+    })
+}
+
+fn any_definer(
+    workspace: &Workspace,
+    paths: &[String],
+    name: &str,
+    test: impl Fn(&Source) -> bool,
+) -> bool {
+    let definers = paths.iter().filter(|path| may_define(workspace, path, name));
+    definers.enumerate().any(|(count, path)| {
+        count >= MOST_FILES
+            || workspace
+                .outlined(path)
+                .is_none_or(|source| test(&source) || is_garbled(&source, name))
+    })
+}
+
+/// A definition may hide in code that the grammar does not know.
+fn is_garbled(source: &Source, name: &str) -> bool {
+    source.tree.has_error()
+        && source.tree.root().named(name).any(|node| node.enclosing("ERROR").is_some())
+}
+
+fn may_define(workspace: &Workspace, path: &str, name: &str) -> bool {
+    let text = workspace.text(path);
+    let is_listed = |line: &str| path.ends_with(".go") && line.trim_start().starts_with(name);
+    let mut lines = text.lines().filter(|line| has_word(line, name) && is_code(line));
+    lines.any(|line| (workspace.language.may_define)(line) || is_listed(line))
+}
+
+/// Whether no other member in the repository has the changed one's name.
+pub fn is_only_member(workspace: &Workspace, target: &Target) -> bool {
+    let name = &target.change.old.name;
+    let may_declare = |path: &&String| {
+        let text = workspace.text(path);
+        occurrences(&text, name).any(|at| {
+            !text[..at].ends_with(['.', '>', ':']) || !text[at + name.len()..].starts_with('(')
+        })
+    };
+    let declares = |path: &String| {
+        workspace.whole(path).is_none_or(|source| {
+            let own = target.change.new.as_ref().filter(|_| path == target.path);
+            let declared = source
+                .tree
+                .root()
+                .named(name)
+                .filter(|node| (workspace.language.declares_member)(*node));
+            declared.count() > own.map_or(0, |own| own.signatures.len())
+        })
+    };
+    let paths = workspace.holding(name);
+    !paths
+        .iter()
+        .filter(may_declare)
+        .enumerate()
+        .any(|(count, path)| count >= MOST_FILES || declares(path))
+}
+
+/// What a type inherits, as far as the names of its bases tell.
+#[derive(Default)]
+pub struct Lineage {
+    /// The type's ancestors, up to those that have the member.
+    pub ancestors: Vec<String>,
+    pub inherits_member: bool,
+    /// It, or an ancestor, is not in the repository or makes up members.
+    pub is_open: bool,
+}
+
+impl Lineage {
+    const MOST_ANCESTORS: usize = 12;
+
+    pub fn of(workspace: &Workspace, home: Option<&Source>, name: &str, member: &str) -> Self {
+        let mut lineage = Self::default();
+        let mut pending = vec![name.to_owned()];
+        while let Some(current) = pending.pop() {
+            let mut is_found = false;
+            let mut visit = |source: &Source| {
+                let Some(definition) = source.type_named(&current) else { return };
+                is_found = true;
+                lineage.is_open |= definition.is_open;
+                lineage.inherits_member |= current != name && source.has_member(&current, member);
+                for base in definition.bases.iter() {
+                    if is_among(base, STANDARD_BASES) {
+                        lineage.is_open |= is_common(member);
+                        continue;
+                    }
+                    // `class Session(requests.Session)` has a base that its name cannot find.
+                    lineage.is_open |= *base == current;
+                    if !lineage.ancestors.contains(base) && base != name {
+                        lineage.ancestors.push(base.clone());
+                        pending.push(base.clone());
+                    }
+                }
+            };
+            match home.filter(|home| home.type_named(&current).is_some()) {
+                Some(home) => visit(home),
+                None => homes(workspace, &current)
+                    .iter()
+                    .filter_map(|path| workspace.outlined(path))
+                    .for_each(|source| visit(&source)),
+            }
+            if !is_found || lineage.ancestors.len() > Self::MOST_ANCESTORS {
+                lineage.is_open = true;
+                pending.truncate(if is_found { 0 } else { pending.len() });
+            }
+        }
+        lineage
+    }
+}
+
+/// The files whose text seems to declare a type.
+fn homes(workspace: &Workspace, name: &str) -> Vec<String> {
+    const KEYWORDS: &str = "class interface struct enum trait type record module function";
+    let declares = |path: &&String| {
+        let text = workspace.text(path);
+        file_name(path).starts_with(&format!("{name}."))
+            || occurrences(&text, name).any(|at| {
+                text[..at]
+                    .split_whitespace()
+                    .next_back()
+                    .is_some_and(|word| is_among(word, KEYWORDS))
+            })
+    };
+    workspace.holding(name).iter().filter(declares).take(MOST_FILES).cloned().collect()
+}

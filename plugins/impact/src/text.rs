@@ -1,0 +1,104 @@
+//! Reading source code as plain text.
+
+use memchr::memmem;
+
+pub fn is_word_character(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+pub fn is_name(text: &str) -> bool {
+    let is_part = |character| is_word_character(character) || character == '$';
+    text.starts_with(|first: char| !first.is_ascii_digit()) && text.chars().all(is_part)
+}
+
+pub fn is_capitalised(name: &str) -> bool {
+    name.starts_with(char::is_uppercase)
+}
+
+/// Where `word` stands with no letter, digit or `_` beside it.
+pub fn occurrences<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    memmem::find_iter(text.as_bytes(), word).filter(move |&at| {
+        !word.is_empty()
+            && !text[..at].ends_with(is_word_character)
+            && !text[at + word.len()..].starts_with(is_word_character)
+    })
+}
+
+pub fn has_word(text: &str, word: &str) -> bool {
+    occurrences(text, word).next().is_some()
+}
+
+pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character| !is_word_character(character)).filter(|word| is_name(word))
+}
+
+/// Whether a list, written with white space between its words, has this one.
+pub fn is_among(word: &str, list: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| listed == word)
+}
+
+pub fn has_any_word(text: &str, list: &str) -> bool {
+    identifiers(text).any(|word| is_among(word, list))
+}
+
+pub fn indentation(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
+
+/// Neither blank nor only a comment.
+pub fn is_code(line: &str) -> bool {
+    let line = line.trim();
+    let is_comment = ["//", "/*", "* ", "*/"].iter().any(|start| line.starts_with(start))
+        || line.starts_with('#') && !line.starts_with("#[");
+    !is_comment && !matches!(line, "" | "*")
+}
+
+pub fn without_spaces(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
+pub fn unquoted(text: &str) -> &str {
+    text.trim_matches(['"', '\'', '`'])
+}
+
+/// The segments of `a.b`, `a::b`, `a->b` or `a\b`. Nothing for any other expression.
+pub fn segments(text: &str) -> Option<Vec<&str>> {
+    const LONGEST: usize = 300;
+    if text.len() > LONGEST {
+        return None;
+    }
+    let parts = text.split("->").flat_map(|part| part.split("::"));
+    let parts = parts.flat_map(|part| part.split(['.', '\\']));
+    parts
+        .map(|part| Some(part.trim().trim_end_matches(['?', '!'])).filter(|part| is_name(part)))
+        .collect()
+}
+
+/// The path of the type whose methods a value has: `a::Cart` for `&mut Arc<a::Cart<T>>`.
+pub fn type_path(mut text: &str) -> Option<Vec<&str>> {
+    loop {
+        text = text.trim_start_matches([':', '&', '*', '?', '"', ' ']);
+        if text.starts_with('\'') {
+            text = text.split_once(' ')?.1;
+        }
+        let keywords = ["mut ", "dyn ", "impl "];
+        text = keywords.iter().find_map(|word| text.strip_prefix(word)).unwrap_or(text);
+        let (head, arguments) = text.split_once(['<', '[']).unwrap_or((text, ""));
+        if is_among(head, "Arc Box Rc Optional") && !arguments.is_empty() {
+            text = arguments.strip_suffix(['>', ']'])?;
+        } else if arguments.starts_with(']') || text.ends_with("[]") {
+            return Some(vec!["Array"]);
+        } else {
+            return segments(head.trim_end_matches(['"', ':']));
+        }
+    }
+}
+
+/// `` `a` ``, `` `a` and `b` ``, or `` `a`, `b` and `c` ``.
+pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
+    match names.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}

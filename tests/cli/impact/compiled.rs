@@ -1,0 +1,232 @@
+//! Broken callers in Go, Rust, Java, C, C# and PHP.
+
+use super::{check, passes, removes, resigns};
+
+#[test]
+#[rustfmt::skip]
+fn go() {
+    check(&[
+        removes("another package", r#"
+== go.mod
+module example.com/shop
+== price/price.go
+package price
+-func Net(x int) {}
++func Gross(x int) {}
+== main.go
+package main
+import p "example.com/shop/price"
+func main() { p.Net(1) }
+"#),
+        resigns("a method in the same package", "
+== cart.go
+package shop
+type Cart struct{}
+-func (c *Cart) Add(x int) {}
++func (c *Cart) Add(x, count int) {}
+== till.go
+package shop
+func ring(c *Cart) { c.Add(1) }
+"),
+        passes("a variant, a builtin and forwarded results", "
+== price.go
+package shop
+-func net(x int) {}
+-func min(a, b int) int { return a }
+-func pay(x int) {}
++func pay(x int, err error) {}
+== price_linux.go
++package shop
++func net(x int) {}
+== till.go
+package shop
+func ring() { net(min(1, 2)); pay(total()) }
+"),
+        passes("a promoted method", "
+== cart.go
+package shop
+type Cart struct{ sync.Mutex }
+-func (c *Cart) TryLock() bool { return true }
+== till.go
+package shop
+func ring(c *Cart) { c.TryLock() }
+"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn rust() {
+    check(&[
+        removes("a path from the crate, in a macro", "
+== src/lib.rs
+mod cart;
+mod price;
+== src/price.rs
+-pub fn net(x: u8) {}
++pub fn gross(x: u8) {}
+== src/cart.rs
+fn total() { assert_eq!(crate::price::net(1), ()); }
+"),
+        resigns("a constructor, from another crate", r#"
+== Cargo.toml
+[package]
+name = "my-shop"
+== src/lib.rs
+mod cart;
+pub use cart::*;
+== src/cart.rs
+pub struct Cart;
+impl Cart {
+-    pub fn new() -> Self { Cart }
++    pub fn new(size: u8) -> Self { Cart }
+}
+== tests/ring.rs
+use my_shop::{Cart};
+fn ring() { Cart::new(); }
+"#),
+        passes("a re-export, a variant and a derive", "
+== src/lib.rs
+mod cart;
+mod price;
+== src/price.rs
+-pub fn net(x: u8) {}
++pub use money::net;
+#[cfg(unix)]
+-pub fn tax() {}
++pub fn tax(rate: u8) {}
+#[cfg(windows)]
+pub fn tax() {}
++#[derive(new)]
+pub struct Price;
+-impl Price { pub fn new() {} }
+== src/cart.rs
+use super::price::{self, Price, net};
+fn total() { price::tax(); Price::new(); }
+"),
+        passes("a module that became a folder", "
+== src/lib.rs
+mod price;
+use price::net_§;
+== src/price.rs
+-pub fn net_§(x: u8) {}
+== src/price/mod.rs
++pub fn net_§(x: u8) {}
+"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn java() {
+    check(&[
+        removes("a deleted class", "
+== shop/Price§.java
+-package shop;
+-public class Price§ {}
+== till/Till.java
+package till;
+import shop.Price§;
+class Till {}
+"),
+        resigns("an overload", "
+== Cart§.java
+class Cart§ {
+  void add(int x) {}
+-  void add(int x, int count) {}
+}
+== Till.java
+class Till { Cart§ basket; void ring() { basket.add(1, 2); } }
+"),
+        removes("a static import", "
+== shop/Prices§.java
+package shop;
+public class Prices§ {
+-  public static int net(int x) { return x; }
+}
+== Till.java
+import static shop.Prices§.*;
+class Till { int total = net(1); }
+"),
+        passes("pulled up, and a namesake", "
+== Base§.java
+class Base§ {
++  void add(int x) {}
+}
+== Cart§.java
+class Cart§ extends Base§ {
+-  void add(int x) {}
+-  void wipe() {}
+}
+== Till.java
+class Till { void ring(Cart§ cart, Screen screen) { cart.add(1); screen.wipe(); } }
+"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn c_csharp_and_php() {
+    check(&[
+        resigns("a C function", r#"
+== price.c
+#include "price.h"
+-int net_§(int x) { return x; }
++int net_§(int x, int tax) { return x; }
+== cart.c
+#include "price.h"
+int total(void) { return net_§(1); }
+"#),
+        passes("a C function that became a macro", r#"
+== price.h
++#define net_§(x) (x)
+== price.c
+#include "price.h"
+-int net_§(int x) { return x; }
+== cart.c
+#include "price.h"
+int total(void) { return net_§(1); }
+"#),
+        resigns("a named argument in C#", "
+== Price.cs
+namespace Shop;
+static class Price§ {
+-  public static int Net(int x, int tax = 0) => x;
++  public static int Net(int x, int rate = 0) => x;
+}
+== Till.cs
+namespace Shop.Tills;
+class Till { int Ring() { return Price§.Net(1, tax: 2); } }
+"),
+        passes("a partial class in C#", "
+== Cart.cs
+partial class Cart§ {
+-  public void Wipe() {}
+}
+== Till.cs
+class Till { void Ring(Cart§ cart) { cart.Wipe(); } }
+"),
+        removes("a PHP method", r#"
+== Cart.php
+<?php namespace Shop;
+class Cart§ {
+-  public function wipe() {}
+}
+== Till.php
+<?php use Shop\Cart§;
+function ring(Cart§ $basket) { $basket->wipe(); }
+"#),
+        passes("surplus arguments and magic in PHP", r#"
+== Cart.php
+<?php namespace Shop;
+class Cart§ {
+-  public static function of($x, $unused) {}
++  public static function of($x) {}
+-  public function wipe() {}
++  public function __call($name, $arguments) {}
+}
+== Till.php
+<?php function ring(\Shop\Cart§ $cart) { $cart->wipe(); \Shop\Cart§::of(1, 2); }
+"#),
+    ]);
+}

@@ -1,0 +1,170 @@
+//! Broken callers in JavaScript and TypeScript.
+
+use super::{check, passes, removes, resigns};
+
+#[test]
+#[rustfmt::skip]
+fn es_modules() {
+    check(&[
+        removes("through a barrel", "
+== lib/price.ts
+-export function net(x: number) {}
++export function gross(x: number) {}
+== lib/index.ts
+export * from './price.js';
+== cart.tsx
+import { net } from './lib';
+"),
+        removes("no longer exported, by an alias", r#"
+== tsconfig.json
+{ /* paths */ "compilerOptions": { "paths": { "@/*": ["./src/*"], } } }
+== src/price.ts
+-export type Price = number;
++type Price = number;
+== app/cart.ts
+import type { Price } from '@/price';
+"#),
+        removes("a line of an export list", "
+== price.js
+const net = 1, gross = 2;
+export {
+-  net,
+  gross,
+};
+== cart.js
+import * as price from './price';
+console.info(price.net);
+"),
+        removes("a deleted default export", "
+== Badge.jsx
+-export default function Badge() {}
+== cart.jsx
+import Tag from './Badge';
+"),
+        passes("moved within a barrel", "
+== lib/price.ts
+-export function net(x: number) {}
++export const zero = 0;
+== lib/tax.ts
+export const rate = 1;
++export function net(x: number) {}
+== lib/index.ts
+export * from './price';
+export * from './tax';
+== cart.ts
+import { net } from './lib';
+"),
+        passes("a re-export, and a move to TypeScript", "
+== price.js
+-export function net(x) {}
++export { net } from 'money';
+== tax.js
+-export const rate_§ = 1;
+== tax.ts
++export const rate_§ = 1;
+== cart.js
+import { net } from './price';
+import { rate_§ } from './tax.js';
+"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn commonjs() {
+    check(&[
+        removes("a property", "
+== price.js
+-exports.net = function (x) {};
++exports.gross = function (x) {};
+== cart.js
+const price = require('./price');
+price.net(1);
+"),
+        removes("an object", "
+== price.js
+function net(x) {}
+-module.exports = { net };
++module.exports = { gross: net };
+== cart.js
+const { net } = require('./price');
+"),
+        passes("a spread, and a use that is tested", "
+== price.js
+-module.exports = { net() {} };
++module.exports = { ...require('money') };
+== tax.js
+-exports.flush = () => {};
++exports.rate = 1;
+== cart.js
+const { net } = require('./price');
+const tax = require('./tax');
+if (tax.flush) tax.flush();
+"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn arguments() {
+    check(&[
+        resigns("a required parameter", "
+== price.ts
+-export const net = (x: number) => x;
++export const net = (x: number, tax: number) => x;
+== cart.ts
+import { net as n } from './price';
+n(1);
+"),
+        resigns("a method of a default export", "
+== cart.ts
+export default class Cart {
+-  add(x: number) {}
++  add() {}
+}
+== till.ts
+import Cart from './cart';
+const basket = new Cart();
+basket.add(1);
+"),
+        resigns("a parameter that untyped code computes with", "
+== price.js
+-export function net(x) { return x; }
++export function net(x, tax) { return x + tax; }
+== cart.js
+import { net } from './price.js';
+net(1);
+"),
+        resigns("untyped parameters that move up", "
+== price.js
+-module.exports = function (db, x) { return x; };
++module.exports = function (x) { return x; };
+== cart.js
+const net = require('./price');
+net(db, 1);
+"),
+        passes("what untyped code can do without", "
+== price.js
+-export function net(x) { return x; }
++export function net(x, options) { return options ? x + options.tax : x; }
+-export function gross(x, unused) { return x; }
++export function gross(x) { return x; }
+== cart.js
+import { net, gross } from './price.js';
+net(1), gross(1, 2);
+"),
+        passes("overloads, spreads and shadows", "
+== price.ts
+-export function net(x: number) {}
++export function net(x: number): void;
++export function net(x: number, tax: number): void;
++export function net(x: number, tax?: number) {}
+-export function gross(x: number) {}
++export function gross(x: number, tax: number) {}
+== cart.ts
+import { net, gross } from './price';
+net(1), gross(...pair);
+export const total = (gross: Function) => gross(1);
+"),
+    ]);
+}

@@ -1,0 +1,154 @@
+//! The `impact` reviewer. Each case is a folder of one repository, so that a table of cases takes
+//! one review.
+
+mod compiled;
+mod javascript;
+mod python;
+mod safeguards;
+
+use serde_json::json;
+
+use crate::support::{PROJECT, Repo, list, text};
+
+/// Files, each after a line `== PATH`. In them, a line that starts with `-` is only on the old
+/// side and one that starts with `+` only on the new. A file with no lines on a side is not there.
+/// `§` stands for a word that no other case has.
+struct Case {
+    name: &'static str,
+    /// The rule of its one finding, or nothing.
+    rule: Option<&'static str>,
+    files: &'static str,
+}
+
+const fn flags(rule: &'static str, name: &'static str, files: &'static str) -> Case {
+    Case { name, rule: Some(rule), files }
+}
+
+const fn removes(name: &'static str, files: &'static str) -> Case {
+    flags("removed-definition", name, files)
+}
+
+const fn resigns(name: &'static str, files: &'static str) -> Case {
+    flags("changed-signature", name, files)
+}
+
+const fn passes(name: &'static str, files: &'static str) -> Case {
+    Case { name, rule: None, files }
+}
+
+fn write_side(repo: &Repo, number: usize, case: &Case, (own, other): (char, char)) {
+    let letter = |offset: usize| char::from(b'a' + (offset % 26) as u8);
+    let files = case.files.replace('§', &format!("q{}{}", letter(number / 26), letter(number)));
+    for file in files.split("== ").skip(1) {
+        let (path, lines) = file.split_once('\n').unwrap();
+        let path = format!("case{number}/{path}");
+        let lines = lines.lines().filter(|line| !line.starts_with(other));
+        let content: String =
+            lines.map(|line| format!("{}\n", line.strip_prefix(own).unwrap_or(line))).collect();
+        if !content.is_empty() {
+            repo.write(path, content);
+        } else if repo.path.join(&path).exists() {
+            repo.remove(&path);
+        }
+    }
+}
+
+fn check_together(cases: &[Case]) -> Vec<String> {
+    let repo = Repo::unborn();
+    cases.iter().enumerate().for_each(|(number, case)| write_side(&repo, number, case, ('-', '+')));
+    repo.commit("Start");
+    cases.iter().enumerate().for_each(|(number, case)| write_side(&repo, number, case, ('+', '-')));
+    repo.git("add -A");
+    let review = repo.review("");
+    assert_eq!(review.json["errors"], json!([]));
+    let findings = review.findings();
+    let failure = |(number, case): (usize, &Case)| {
+        let is_own = |file: &str| file.starts_with(&format!("case{number}/"));
+        let own = findings
+            .iter()
+            .filter(|found| found["raised_by"] == "impact" && is_own(text(&found["file"])));
+        let rules: Vec<_> = own.map(|found| text(&found["rule"])).collect();
+        (rules != Vec::from_iter(case.rule)).then(|| format!("{}: {rules:?}", case.name))
+    };
+    cases.iter().enumerate().filter_map(failure).collect()
+}
+
+#[track_caller]
+fn check(cases: &[Case]) {
+    assert_eq!(check_together(cases), [""; 0]);
+}
+
+/// For checks that look at the rest of the change.
+#[track_caller]
+fn check_apart(cases: &[Case]) {
+    assert_eq!(cases.chunks(1).flat_map(check_together).collect::<Vec<_>>(), [""; 0]);
+}
+
+const PRICE: &str = "import math\n\n\ndef net_price(x):\n    return x\n";
+const CART: &str = "import price\n\n\ndef total(x):\n    return price.net_price(x)\n";
+
+#[test]
+fn a_break_fails_the_review_sits_on_the_change_and_names_the_callers() {
+    let repo = Repo::with(&[("price.py", PRICE), ("cart.py", CART), ("till.py", CART)]);
+    let review = repo.write("price.py", PRICE.replace("net_", "final_")).review("");
+    assert_eq!((review.run.code, review.places()), (1, vec!["price.py:4".to_owned()]));
+    let finding = review.findings()[0];
+    assert_eq!(
+        (text(&finding["severity"]), text(&finding["class"])),
+        ("must-fix", "breaking-change")
+    );
+    assert!(text(&finding["detail"]).contains("`cart.py` and `till.py`"), "{finding}");
+    let related: Vec<_> = list(&finding["related"])
+        .iter()
+        .map(|place| (text(&place["file"]), &place["line"]))
+        .collect();
+    assert_eq!(related, [("cart.py", &json!(5)), ("till.py", &json!(5))]);
+}
+
+#[test]
+fn a_file_that_is_being_typed_raises_nothing() {
+    let repo = Repo::with(&[("price.py", PRICE), ("cart.py", CART)]);
+    let review = repo.write("price.py", "import math\n\n\ndef (x:\n    return x\n").review("");
+    assert!(review.findings().iter().all(|finding| finding["raised_by"] != "impact"));
+}
+
+#[test]
+fn odd_text_is_reviewed_to_the_end() {
+    let nested =
+        format!("def net_price(x):\n    return {}x{}\n", "é(".repeat(300), ")".repeat(300));
+    let odd =
+        ["\"", "é'\\", "/*", "{\"dependencies\": {\"é", "def é(\n\tclass é", "}}]]\n[[", &nested];
+    let names = [
+        "a.py",
+        "a.ts",
+        "a.js",
+        "a.go",
+        "a.rs",
+        "A.java",
+        "a.c",
+        "A.cs",
+        "a.php",
+        "package.json",
+        "Cargo.toml",
+        "migrations/1.sql",
+        "tests/test_a.py",
+    ];
+    let repo = Repo::new();
+    for shift in 0..2 {
+        repo.commit("Odd text");
+        for (number, content) in odd.iter().cycle().skip(shift).take(odd.len()).enumerate() {
+            names.iter().for_each(|name| _ = repo.write(format!("{number}/{name}"), content));
+        }
+    }
+    assert_eq!(repo.review("").json["errors"], json!([]));
+}
+
+#[test]
+fn the_manual_lists_each_rule() {
+    let manual = std::fs::read_to_string(format!("{PROJECT}/docs/impact.md")).unwrap();
+    let rules: Vec<_> =
+        manual.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next()).collect();
+    assert_eq!(rules.len(), 8);
+    let listing = Repo::new().run("rules").stdout;
+    rules.iter().for_each(|rule| assert!(listing.contains(rule), "no `{rule}` in: {listing}"));
+}

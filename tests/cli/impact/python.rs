@@ -1,0 +1,210 @@
+//! Broken callers in Python.
+
+use super::{check, passes, removes, resigns};
+
+#[test]
+#[rustfmt::skip]
+fn names_are_followed_through_imports() {
+    check(&[
+        removes("an alias", "
+== price.py
+-def net(x): pass
++def gross(x): pass
+== cart.py
+from price import net as n
+"),
+        removes("a deleted file", "
+== shop/price.py
+-def net_§(x): pass
+== shop/cart.py
+from . import price
+price.net_§(1)
+"),
+        removes("a moved file", "
+== price.py
+-def moved_§(x): return x
+== money/price.py
++def moved_§(x): return x
+== cart.py
+from price import moved_§
+"),
+        removes("an export of a package", "
+== src/shop/__init__.py
+-from .price import net
++VERSION = 1
+== src/shop/price.py
+def net(x): pass
+== tests/test_price.py
+import shop
+shop.net(1)
+"),
+        passes("a module that became a package", "
+== price.py
+-def net_§(x): pass
+== price/__init__.py
++from .net import *
+== price/net.py
++def net_§(x): pass
+== cart.py
+from price import net_§
+"),
+        passes("a namesake, a local and a string", r#"
+== price.py
+-def net(x): pass
++def gross(x): pass
+== fish.py
+def net(x): pass
+== cart.py
+import price
+from fish import net
+def total(price): return price.net(net("price.net(1)"))
+"#),
+        passes("guarded uses", r#"
+== price.py
+-def net(x): pass
++def gross(x): pass
+== cart.py
+try:
+    from price import net
+except ImportError:
+    net = None
+== till.py
+import price
+if hasattr(price, "net"): price.net(1)
+"#),
+        passes("a module that makes up names", "
+== price.py
+-def net(x): pass
++def __getattr__(name): pass
+== cart.py
+from price import net
+"),
+        passes("the standard library beside a namesake", "
+== shop/__init__.py
+VERSION = 1
+== shop/json.py
+-def dumps(x): pass
++def encode(x): pass
+== shop/cart.py
+from json import dumps
+"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn calls_are_held_against_parameters() {
+    check(&[
+        resigns("a keyword, through a re-export", "
+== shop/__init__.py
+from .price import net
+== shop/price.py
+-def net(x, tax=0): pass
++def net(x, rate=0): pass
+== cart.py
+from shop import net
+net(1, tax=2)
+"),
+        resigns("a parameter on its own line", "
+== price.py
+def net(
+    x,
++    tax,
+): pass
+== cart.py
+from price import net
+net(1)
+"),
+        resigns("a constructor", "
+== price.py
+class Price:
+-    def __init__(self, x): pass
++    def __init__(self, *, x): pass
+== cart.py
+from price import Price
+Price(1)
+"),
+        passes("spreads, decorators and variants", "
+== price.py
+-def net(x): pass
++def net(x, tax): pass
+@inject
+-def gross(x): pass
++def gross(x, db): pass
+if OLD:
+-    def tare(x): pass
++    def tare(x, y): pass
+else:
+    def tare(x): pass
+== cart.py
+from price import net, gross, tare
+net(*pair), gross(1), tare(1)
+"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn methods_need_a_receiver_that_fits() {
+    check(&[
+        removes("a typed receiver", "
+== cart.py
+class Cart:
+-    def add(self, x): pass
++    def put(self, x): pass
+== till.py
+from cart import Cart
+def ring(basket: Cart): basket.add(1)
+"),
+        resigns("an heir", "
+== cart.py
+class Cart§:
+-    def total_§(self): pass
++    def total_§(self, tax): pass
+== gift.py
+from cart import Cart§
+class Gift§(Cart§):
+    def show(self): return self.total_§()
+"),
+        removes("a receiver named like its class", "
+== cart.py
+class Cart:
+-    def total_§(self): pass
++    def other(self): pass
+== till.py
+def ring(cart): cart.total_§()
+"),
+        passes("an inherited method", "
+== base.py
+class Base§:
+    def total_§(self): pass
+== cart.py
+from base import Base§
+class Cart(Base§):
+-    def total_§(self): pass
++    pass
+== till.py
+from cart import Cart
+Cart().total_§()
+"),
+        passes("a base from a library", "
+== cart.py
+class Cart(models.Model):
+-    def full_clean(self): pass
++    pass
+== till.py
+from cart import Cart
+Cart().full_clean()
+"),
+        passes("receivers of other types", "
+== cart.py
+class Cart:
+-    def add(self, x): pass
+-    def send_§(self): self.client.send_§()
++    pass
+== till.py
+from cart import Cart
+def ring(seen, client): seen.add(1), client.send_§()
+"),
+    ]);
+}
