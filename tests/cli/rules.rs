@@ -217,6 +217,15 @@ fn only_a_new_syntax_error_is_reported() {
 }
 
 #[test]
+fn valid_code_that_a_grammar_rejects_is_no_syntax_error() {
+    let repo = Repo::with(&[("A.cs", "class A {}\n"), ("a.tsx", "let a;\n")]);
+    let split =
+        "class A {\n#if SPAN\n  void F(Span a)\n#else\n  void F(int[] a)\n#endif\n  {}\n}\n";
+    let styled = "const A = styled(B)<{ $size: number }>`\n  top: 0;\n`;\n";
+    assert_eq!(flagged(&repo.write("A.cs", split).write("a.tsx", styled).review("")), []);
+}
+
+#[test]
 fn a_conflict_is_said_once() {
     let conflict = format!(
         "{} HEAD\na = 1\n{}\na = 2\n{} topic\n",

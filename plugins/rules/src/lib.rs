@@ -31,7 +31,7 @@ impl Reviewer for Rules {
         };
         // A conflict does not parse either, and is said once.
         if findings.is_empty() {
-            findings.extend(syntax_error::find(&file, &text));
+            findings.extend(syntax_error::find(&file, &text, &language));
         }
         findings.extend(packs::find(&file, &text, &language)?);
         Ok(findings)

@@ -6,9 +6,12 @@ use squad_sdk::{ChangedFile, Position, Span, Status};
 
 use crate::catalogue;
 
-pub fn find(file: &ChangedFile, text: &str) -> Option<Finding> {
+/// How far from its cause the parser may notice an error.
+const NEAR_LINES: u32 = 3;
+
+pub fn find(file: &ChangedFile, text: &str, language: &str) -> Option<Finding> {
     let error = (file.status != Status::Added).then(|| syntax::first_error(Side::New))??;
-    if syntax::first_error(Side::Old).is_some() {
+    if is_beyond_grammar(text, language, error.span) || syntax::first_error(Side::Old).is_some() {
         return None;
     }
     let Span { start, end } = error.span;
@@ -27,4 +30,23 @@ pub fn find(file: &ChangedFile, text: &str) -> Option<Finding> {
         finding.title = format!("{}: `{token}` is missing", finding.title);
     }
     Some(Finding { caused_by_change: true, ..finding })
+}
+
+/// Whether the error is at valid code that the grammar is known to reject.
+fn is_beyond_grammar(text: &str, language: &str, error: Span) -> bool {
+    let edges = [error.start.line, error.end.line];
+    let mut lines = text
+        .lines()
+        .zip(1..)
+        .filter(|(_, at)| edges.iter().any(|edge| edge.abs_diff(*at) <= NEAR_LINES));
+    match language {
+        // The preprocessor may split a statement, which a grammar cannot follow.
+        "c" | "cpp" | "csharp" => lines.any(|(line, _)| {
+            let directive = line.trim_start().strip_prefix('#').unwrap_or_default().trim_start();
+            ["if", "el", "endif"].iter().any(|start| directive.starts_with(start))
+        }),
+        // A tagged template with type arguments, as styled-components has them.
+        "typescript" | "tsx" => lines.any(|(line, _)| line.trim_end().ends_with("}>`")),
+        _ => false,
+    }
 }

@@ -62,10 +62,17 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let newest = format!("--max-count={}", arguments.commits);
         for commit in clone.git(&["rev-list", "--no-merges", &newest, "HEAD"])?.lines() {
             let (report, exit_code) = clone.review(&binary, commit)?;
-            let added_lines = clone.added_lines(commit, list(&report["files_reviewed"]))?;
+            let short = &commit[..10];
+            // A partial clone lacks some large files. Counting no lines can only raise the rate.
+            let added_lines = clone
+                .added_lines(commit, list(&report["files_reviewed"]))
+                .unwrap_or_else(|error| {
+                    let why = error.to_string();
+                    remarks.push(format!("- {name} `{short}` lines not counted: {}", why.trim()));
+                    0
+                });
             tally.count(&report, exit_code, added_lines);
             total.count(&report, exit_code, added_lines);
-            let short = &commit[..10];
             remarks.extend(remarks_on(&report).map(|said| format!("- {name} `{short}` {said}")));
         }
         tally.print(&name);
