@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::text::{segments, type_path};
 use crate::tree::Node;
 
-/// The owner of a method that any type may get from a trait.
+/// The owner of a method that any type may get from a trait or as an extension.
 pub const ANY_TYPE: &str = "*";
 
 /// What a file defines and imports.
@@ -17,10 +17,10 @@ pub struct Outline {
     pub imports: Vec<Import>,
     /// It may offer names that it does not spell out.
     pub is_open: bool,
-    /// The text of all that could supply a name unseen: macro calls, derives, annotations.
+    /// The text of all that could supply a name unseen: such as calls of macros.
     pub generators: Vec<String>,
-    /// What its default export is called inside it.
-    pub default_name: Option<String>,
+    /// The same for members alone.
+    pub member_generators: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +46,8 @@ pub struct Definition {
     pub is_open: bool,
     /// It shows that the name exists, but its own changes are not judged.
     pub is_silent: bool,
+    /// The name that the default export has in its own file, and that no other file can import.
+    pub is_default: bool,
 }
 
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -129,6 +131,7 @@ impl Definition {
             bases: Vec::new(),
             is_open: false,
             is_silent: false,
+            is_default: false,
         }
     }
 

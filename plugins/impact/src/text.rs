@@ -49,7 +49,7 @@ pub fn indentation(line: &str) -> usize {
 pub fn is_code(line: &str) -> bool {
     let line = line.trim();
     let is_comment = ["//", "/*", "* ", "*/"].iter().any(|start| line.starts_with(start))
-        || line.starts_with('#') && !line.starts_with("#[");
+        || line.starts_with('#') && !line.starts_with("#[") && !line.starts_with("#define");
     !is_comment && !matches!(line, "" | "*")
 }
 

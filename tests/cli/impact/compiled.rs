@@ -148,6 +148,15 @@ public class Prices§ {
 import static shop.Prices§.*;
 class Till { int total = net(1); }
 "),
+        passes("a nested class that moved out", "
+== Cart§.java
+class Cart§ {
+-  static class Line§ {}
+  Object first() { return new Line§(); }
+}
+== Line§.java
++class Line§ {}
+"),
         passes("pulled up, and a namesake", "
 == Base§.java
 class Base§ {
@@ -203,6 +212,16 @@ class Till { int Ring() { return Price§.Net(1, tax: 2); } }
 partial class Cart§ {
 -  public void Wipe() {}
 }
+== Till.cs
+class Till { void Ring(Cart§ cart) { cart.Wipe(); } }
+"),
+        passes("a C# method that became an extension", "
+== Cart.cs
+class Cart§ {
+-  public void Wipe() {}
+}
+== Extensions.cs
++static class Extensions { public static void Wipe(this Cart§ cart) {} }
 == Till.cs
 class Till { void Ring(Cart§ cart) { cart.Wipe(); } }
 "),

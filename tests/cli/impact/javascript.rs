@@ -41,6 +41,30 @@ console.info(price.net);
 == cart.jsx
 import Tag from './Badge';
 "),
+        removes("a named export that became the default", "
+== cart.ts
+-export class Cart {}
++export default class Cart {}
+== till.ts
+import { Cart } from './cart';
+"),
+        passes("a default export that a namespace does not use", "
+== price.ts
+export const net = 1;
+-export default net;
+== cart.ts
+import * as price from './price';
+console.info(price.net);
+"),
+        passes("a class under its old name", "
+== cart.ts
+-export class Cart { add() {} }
++class Basket { add() {} }
++export { Basket as Cart };
+== till.ts
+import { Cart } from './cart';
+new Cart().add();
+"),
         passes("moved within a barrel", "
 == lib/price.ts
 -export function net(x: number) {}

@@ -115,7 +115,7 @@ fn a_file_that_is_being_typed_raises_nothing() {
 #[test]
 fn odd_text_is_reviewed_to_the_end() {
     let nested =
-        format!("def net_price(x):\n    return {}x{}\n", "é(".repeat(300), ")".repeat(300));
+        format!("def net_price(x):\n    return {}x{}\n", "(".repeat(3000), ")".repeat(3000));
     let odd =
         ["\"", "é'\\", "/*", "{\"dependencies\": {\"é", "def é(\n\tclass é", "}}]]\n[[", &nested];
     let names = [

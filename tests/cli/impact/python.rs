@@ -79,6 +79,15 @@ if hasattr(price, "net"): price.net(1)
 == cart.py
 from price import net
 "),
+        passes("a copy that gave way to the library", "
+== requirements.txt
+flask
++six
+== six.py
+-def iter_§(x): pass
+== cart.py
+from six import iter_§
+"),
         passes("the standard library beside a namesake", "
 == shop/__init__.py
 VERSION = 1
@@ -186,6 +195,14 @@ class Cart(Base§):
 == till.py
 from cart import Cart
 Cart().total_§()
+"),
+        passes("a stub that heirs fill in", "
+== cart.py
+class Cart:
+-    def price_§(self): raise NotImplementedError
+    def total(self): return self.price_§()
+class Gift(Cart):
+    def price_§(self): return 0
 "),
         passes("a base from a library", "
 == cart.py

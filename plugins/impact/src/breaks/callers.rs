@@ -124,7 +124,7 @@ impl<'a> View<'a> {
             Linking::Modules(modules) => {
                 let reference = Reference::Import(import);
                 old.owners.is_empty()
-                    && !import.path.is_empty()
+                    && (!import.path.is_empty() || !files::exists(self.target.path))
                     && modules::denotes(
                         self.workspace,
                         modules,
@@ -170,7 +170,9 @@ impl<'a> View<'a> {
             }
             Qualifier::Value(_) => return false,
         };
-        self.target.change.breaks(mention.call.as_ref(), true)
+        // A module as a whole only stands for its default export when it is called.
+        (self.target.change.old.name != "default" || mention.call.is_some())
+            && self.target.change.breaks(mention.call.as_ref(), true)
             && (matches!(mention.qualifier, Qualifier::Scope(_))
                 || self.variable(path[0], node.start()).is_none())
             && self.denotes(&path, node.start(), &self.target.change.old.chain())
@@ -181,9 +183,9 @@ impl<'a> View<'a> {
         let Self { workspace, target, source, .. } = self;
         match (&workspace.language.linking, chain) {
             (Linking::Modules(modules), [name]) => {
-                // A class that is exported as the default is known to its file by its own name.
                 let reference = Reference::Path { segments: path, at };
-                let is_default = || target.old.outline.default_name.as_ref() == Some(name);
+                let is_default =
+                    || target.old.type_named(name).is_some_and(|class| class.is_default);
                 let denotes =
                     |name| modules::denotes(workspace, modules, target, source, &reference, name);
                 denotes(name) || is_default() && denotes("default")

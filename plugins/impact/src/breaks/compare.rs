@@ -50,8 +50,11 @@ pub fn sources(old: &Source, new: &Source) -> Vec<Change> {
 }
 
 pub fn outlines(old: &Outline, new: &Outline) -> Vec<Change> {
-    let known: BTreeSet<_> = old.generators.iter().collect();
-    let may_generate = new.generators.iter().any(|generator| !known.contains(generator));
+    let gains = |old: &[String], new: &[String]| {
+        !BTreeSet::from_iter(new).is_subset(&BTreeSet::from_iter(old))
+    };
+    let may_generate = gains(&old.generators, &new.generators);
+    let may_generate_members = gains(&old.member_generators, &new.member_generators);
     let (before, after) = (merged(old), merged(new));
     let mut changes = Vec::new();
     for (chain, old) in &before {
@@ -59,7 +62,7 @@ pub fn outlines(old: &Outline, new: &Outline) -> Vec<Change> {
         let has_lost_owner = before.contains_key(&old.owners) && !after.contains_key(&old.owners);
         match after.get(chain) {
             _ if old.is_silent || has_lost_owner => {}
-            None if may_generate => {}
+            None if may_generate || may_generate_members && !old.owners.is_empty() => {}
             None => changes.push(Change { old: old.clone(), new: None }),
             Some(new) if is_resigned(old, new) => {
                 changes.push(Change { old: old.clone(), new: Some(with_shifts_caught(old, new)) });
@@ -75,7 +78,7 @@ pub fn outlines(old: &Outline, new: &Outline) -> Vec<Change> {
 fn merged(outline: &Outline) -> BTreeMap<Vec<String>, Definition> {
     const MOST_OVERLOADS: usize = 64;
     let mut merged = BTreeMap::new();
-    for definition in &outline.definitions {
+    for definition in outline.definitions.iter().filter(|definition| !definition.is_default) {
         let merge = |first: &mut Definition| {
             first.is_silent |= definition.is_silent;
             let is_known = (1..MOST_OVERLOADS).contains(&first.signatures.len());

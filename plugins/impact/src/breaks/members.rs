@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use squad_sdk::paths::words;
-use squad_sdk::reviewer::repo::Side;
+use squad_sdk::reviewer::repo::{self, Side};
 
 use super::Target;
 use super::callers::{View, module_name};
@@ -71,8 +71,14 @@ impl<'a> Members<'a> {
                         && view.breaks(node, mention));
         };
         match receiver {
-            Receiver::Own => is_call && breaks(false) && self.is_inside_owner(view, node),
-            Receiver::Static(path) if matches!(path[..], ["Self" | "self" | "static"]) => {
+            // An heir or a fellow mixin may supply what the class no longer has.
+            Receiver::Own => {
+                is_call
+                    && breaks(false)
+                    && self.is_inside_owner(view, node)
+                    && (!change.is_removal() || self.is_only_one())
+            }
+            Receiver::Static(path) if path == ["Self"] => {
                 breaks(true) && self.is_inside_owner(view, node)
             }
             Receiver::Static(path) => breaks(true) && view.denotes(&path, at, &change.old.owners),
@@ -96,7 +102,11 @@ impl<'a> Members<'a> {
         });
         let may_be_imported =
             is_imported && self.target.change.is_removal() && view.source.path == self.target.path;
-        !may_be_imported && !is_offered && self.is_inside_owner(view, node)
+        let has_moved_out = || {
+            self.target.change.old.kind == Kind::Type
+                && rivals::has_namesake(self.workspace, self.target, self.name())
+        };
+        !may_be_imported && !is_offered && self.is_inside_owner(view, node) && !has_moved_out()
     }
 
     fn is_inside_owner(&self, view: &View, node: Node) -> bool {
@@ -110,7 +120,13 @@ impl<'a> Members<'a> {
         if is_at_home || view.denotes(path, at, &self.target.change.old.owners) {
             return true;
         }
-        let Some(&name) = path.last().filter(|&&name| name != self.owner()) else { return false };
+        let Some(&name) = path.last() else { return false };
+        if name == self.owner() {
+            // It came by a way that is not followed. Two long names do not both match by chance.
+            return words(name).len() > 1
+                && words(name).len() + words(self.name()).len() > 3
+                && self.is_likely(view, name);
+        }
         if self.is_common() || !self.is_only_one() {
             return false;
         }
@@ -141,8 +157,9 @@ impl<'a> Members<'a> {
     /// A method that calls another of its name shows that some library has one too.
     fn wraps_a_namesake(&self) -> bool {
         let (old, name) = (self.target.old, self.name());
-        let body = old.tree.at(self.target.change.old.at).parent().text();
-        occurrences(body, name).any(|at| {
+        let method = old.tree.at(self.target.change.old.at).parent();
+        let body = method.text();
+        occurrences(body, name).filter(|at| old.tree.is_code(method.start() + at)).any(|at| {
             let receiver = body[..at].strip_suffix('.').or_else(|| body[..at].strip_suffix("->"));
             let receiver = receiver.filter(|_| body[at + name.len()..].starts_with('('));
             receiver
@@ -161,7 +178,7 @@ impl<'a> Members<'a> {
                 .map(|line| line.trim().to_owned())
                 .collect()
         };
-        let before = squad_sdk::reviewer::repo::read(&view.source.path, Side::Old);
+        let before = repo::read(&view.source.path, Side::Old);
         before.is_none_or(|before| calls(&before) != calls(&view.source.tree.text))
     }
 }

@@ -11,8 +11,9 @@ mod rivals;
 mod workspace;
 
 use squad_sdk::Status;
+use squad_sdk::paths::{folders, stem_and_extension};
 use squad_sdk::reviewer::Finding;
-use squad_sdk::reviewer::repo::Side;
+use squad_sdk::reviewer::repo::{self, Side};
 
 use self::compare::Change;
 use self::workspace::{Source, Workspace};
@@ -20,6 +21,7 @@ use crate::edit::Edit;
 use crate::files;
 use crate::languages::{Language, Linking};
 use crate::model::Outline;
+use crate::text::has_word;
 
 /// Each name costs a search of the repository.
 const MOST_NAMES: usize = 60;
@@ -65,7 +67,11 @@ fn targets<'a>(
     let keeps_its_names = matches!(workspace.language.linking, Linking::Namespaces(_))
         && new.as_ref().is_some_and(|new| new.outline.namespace == old.outline.namespace);
     let mut targets = Vec::new();
-    if has_left && !keeps_its_names && !may_be_generated_now(edit.old_path()) {
+    if has_left
+        && !keeps_its_names
+        && !may_be_generated_now(edit.old_path())
+        && !may_be_installed_now(edit.old_path())
+    {
         targets.extend(at(edit.old_path(), compare::outlines(&old.outline, &Outline::default())));
     }
     if let Some(new) = new.filter(|new| new.outline.namespace == old.outline.namespace) {
@@ -74,8 +80,29 @@ fn targets<'a>(
     targets
 }
 
+/// A copy of a library can give way to the library itself, under the same name.
+fn may_be_installed_now(path: &str) -> bool {
+    const MANIFESTS: [&str; 7] = [
+        "requirements.txt",
+        "pyproject.toml",
+        "setup.py",
+        "setup.cfg",
+        "pom.xml",
+        "build.gradle",
+        "composer.json",
+    ];
+    let names: Vec<_> = folders(path).chain([stem_and_extension(path).0]).collect();
+    let manifests =
+        files::ancestors(path).flat_map(|folder| MANIFESTS.map(|name| files::join(folder, name)));
+    manifests.filter(|manifest| files::exists(manifest)).any(|manifest| {
+        let [old, new] =
+            [Side::Old, Side::New].map(|side| repo::read(&manifest, side).unwrap_or_default());
+        names.iter().any(|name| has_word(&new, name) && !has_word(&old, name))
+    })
+}
+
 /// A file that leaves git for `.gitignore`, or for a template, is still there after a build.
 fn may_be_generated_now(path: &str) -> bool {
     files::ancestors(path).any(|folder| files::differs(&files::join(folder, ".gitignore")))
-        || !squad_sdk::reviewer::repo::paths(&format!("{path}."), "").is_empty()
+        || !repo::paths(&format!("{path}."), "").is_empty()
 }

@@ -155,6 +155,7 @@ impl Resolver<'_> {
         let is_defined = outline.definitions.iter().any(|definition| {
             definition.owners.is_empty()
                 && definition.name == name
+                && !definition.is_default
                 && !outline.imports.iter().any(|import| import.at == definition.at)
         });
         match (meanings.next(), is_defined) {

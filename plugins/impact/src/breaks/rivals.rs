@@ -1,6 +1,6 @@
 //! Other definitions that could take the place of the changed one.
 
-use squad_sdk::paths::{file_name, words};
+use squad_sdk::paths::file_name;
 use squad_sdk::reviewer::repo;
 
 use super::Target;
@@ -63,8 +63,9 @@ fn is_assigned(text: &str, target: &Target) -> bool {
 /// The same name in the same namespace or type, in another file.
 fn has_twin(workspace: &Workspace, target: &Target) -> bool {
     let old = &target.change.old;
-    let may_come_from_trait =
-        target.change.is_removal() && !old.owners.is_empty() && words(&old.name).len() > 1;
+    let may_come_from_trait = (target.change.is_removal() || workspace.language.has_overloads)
+        && !old.owners.is_empty()
+        && !is_common(&old.name);
     let is_twin = |source: &Source| {
         source.outline.namespace == target.old.outline.namespace
             && source.outline.definitions.iter().any(|other| {

@@ -2,7 +2,8 @@
 
 use super::{Language, Linking, Namespaces, declarations};
 use crate::model::{
-    Binding, Call, Definition, Import, Kind, Mention, Outline, Parameter, Qualifier, Signature,
+    ANY_TYPE, Binding, Call, Definition, Import, Kind, Mention, Outline, Parameter, Qualifier,
+    Signature,
 };
 use crate::text::{is_among, segments, type_path};
 use crate::tree::Node;
@@ -69,6 +70,11 @@ fn outline(root: Node, _: &str) -> Outline {
             || has_modifier(*node, "override partial")
             || is_among(name.text(), "Equals ToString GetHashCode Deconstruct")
             || node.enclosing(CONDITIONALS).is_some();
+        if definition.signatures.iter().any(|signature| signature.takes_receiver) {
+            outline
+                .definitions
+                .push(Definition::new(&[ANY_TYPE.to_owned()], name, Kind::Function).silent());
+        }
         outline.definitions.push(definition);
     }
     outline

@@ -32,6 +32,7 @@ const ROOT: &str = "\\";
 fn path(text: &str) -> Option<Vec<&str>> {
     match text.strip_prefix('\\') {
         Some(rest) => Some([vec![ROOT], segments(rest)?].concat()),
+        None if matches!(text, "self" | "static") => Some(vec!["Self"]),
         None => segments(text),
     }
 }

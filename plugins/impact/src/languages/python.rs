@@ -88,17 +88,22 @@ fn add_values(node: Node, left: Option<Node>, outline: &mut Outline) {
 }
 
 fn decorators(node: Node<'_>) -> impl Iterator<Item = &str> {
-    node.before().filter(|node| node.is("decorator")).map(|decorator| {
-        let callee = decorator.text().split('(').next().unwrap_or_default();
-        callee.rsplit(['.', '@']).next().unwrap_or_default().trim()
-    })
+    node.before()
+        .take_while(|node| node.is("decorator comment"))
+        .filter(|node| node.is("decorator"))
+        .map(|decorator| {
+            let callee = decorator.text().split('(').next().unwrap_or_default();
+            callee.rsplit(['.', '@']).next().unwrap_or_default().trim()
+        })
 }
 
 fn add_definition(node: Node, outline: &mut Outline) {
     let Some((owners, name)) = owners(node).zip(node.child("name")) else { return };
     let is_plain = decorators(node).all(|decorator| is_among(decorator, PLAIN_DECORATORS));
     if node.is("function_definition") {
-        outline.is_open |= owners.is_empty() && name.text() == "__getattr__";
+        if owners.is_empty() && name.text() == "__getattr__" {
+            add_served_names(node, outline);
+        }
         let signature = is_plain.then(|| signature(node, !owners.is_empty())).flatten();
         let is_silent = name.text().starts_with("__");
         outline
@@ -125,6 +130,18 @@ fn add_definition(node: Node, outline: &mut Outline) {
             .extend(signature.map(|signature| Signature { takes_receiver: false, ..signature }));
     }
     outline.definitions.push(class);
+}
+
+/// A module's `__getattr__` often serves only a few deprecated names, which it spells out.
+fn add_served_names(function: Node, outline: &mut Outline) {
+    let text = function.text();
+    outline.is_open |= !text.contains("name == ")
+        || !text.contains("raise AttributeError")
+        || ["getattr(", "name in ", "[name]", "(name, "].iter().any(|sign| text.contains(sign));
+    let strings = function.walk().filter(|node| node.is("string_content"));
+    outline
+        .definitions
+        .extend(strings.map(|name| Definition::new(&[], name, Kind::Value).silent()));
 }
 
 fn signature(function: Node, is_method: bool) -> Option<Signature> {

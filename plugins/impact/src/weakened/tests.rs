@@ -9,10 +9,10 @@ use squad_sdk::{Hunk, Status};
 
 use super::Context;
 use super::cases::{self, Case, is_assertion, is_marker, is_skip, is_skip_statement, name_in};
-use crate::edit::Edit;
+use crate::edit::{Edit, Text};
 use crate::files;
 use crate::rules::{REMOVED_ASSERTION, REMOVED_TEST, SKIPPED_TEST};
-use crate::text::{identifiers, indentation, is_code, listed};
+use crate::text::{has_any_word, has_word, identifiers, indentation, is_code, listed};
 
 const MOST_FINDINGS: usize = 3;
 
@@ -54,7 +54,7 @@ fn balance(edit: &Edit, test: impl Fn(&str) -> bool) -> isize {
 
 fn skipped(context: &Context, old: &[Case], new: &[Case]) -> Vec<Finding> {
     let edit = context.edit;
-    let skip_in = |text: &crate::edit::Text, case: &Case| {
+    let skip_in = |text: &Text, case: &Case| {
         let body = case.header + 1..case.lines.end;
         let first = body
             .take(4)
@@ -175,10 +175,12 @@ fn drops_tested_code(edit: &Edit, words: &BTreeSet<&str>) -> bool {
 
 /// Looks at the repository itself, where deleted files and those outside a narrowed review show.
 fn lost_its_subject(edit: &Edit, lost: &str) -> bool {
-    const MOST_SEARCHES: usize = 12;
+    const MOST_SEARCHES: usize = 40;
     let ending = format!(".{}", stem_and_extension(&edit.file.path).1);
     let endings = crate::languages::of(&edit.file.path)
         .map_or(vec![ending.as_str()], |language| language.endings.to_vec());
+    let text = Text::new(lost.to_owned());
+    let tests: BTreeSet<_> = cases::find(&text).iter().map(|case| case.name).collect();
     let calls = lost
         .lines()
         .filter(|line| !opens_test(line))
@@ -186,19 +188,19 @@ fn lost_its_subject(edit: &Edit, lost: &str) -> bool {
         .filter(|part| part.ends_with('('));
     let called: BTreeSet<_> = calls
         .filter_map(|part| identifiers(part).last())
-        .filter(|name| !is_framework(name))
+        .filter(|name| !is_framework(name) && !tests.contains(name))
         .collect();
-    let is_gone = |name: &&str| files::search(name, &endings).iter().all(|path| is_test(path));
-    let names_gone = called.iter().take(MOST_SEARCHES).filter(|name| is_gone(name)).count();
-    // What the language itself offers is in no file either, so one name proves little.
-    let is_subject_gone =
-        called.iter().any(|name| is_gone(name) && is_imported(&edit.old.all, name));
-    let has_moved = lost.lines().filter_map(name_in).take(MOST_SEARCHES).any(|name| {
+    let is_gone = |name: &&str| {
+        let holders = files::search(name, &endings);
+        holders.is_empty()
+            || holders.iter().all(|path| is_test(path)) && is_imported(&edit.old.all, name)
+    };
+    let has_moved = tests.iter().take(MOST_SEARCHES).any(|name| {
         let is_new_home =
             |path: &String| repo::read(path, Side::Old).is_none_or(|old| !old.contains(name));
         files::search(name, &endings).iter().any(is_new_home)
     });
-    has_moved || is_subject_gone || names_gone == called.len().min(MOST_SEARCHES) && names_gone > 0
+    has_moved || called.iter().take(MOST_SEARCHES).any(is_gone)
 }
 
 fn is_framework(name: &str) -> bool {
@@ -208,7 +210,5 @@ fn is_framework(name: &str) -> bool {
 }
 
 fn is_imported(text: &str, name: &str) -> bool {
-    text.lines().any(|line| {
-        crate::text::has_any_word(line, "import require use") && crate::text::has_word(line, name)
-    })
+    text.lines().any(|line| has_any_word(line, "import require use") && has_word(line, name))
 }

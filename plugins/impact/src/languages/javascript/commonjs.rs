@@ -3,7 +3,7 @@
 use super::FUNCTIONS;
 use super::exports::Module;
 use super::signatures::definitions;
-use crate::model::Import;
+use crate::model::{Definition, Import, Kind};
 use crate::text::{segments, unquoted};
 use crate::tree::Node;
 
@@ -78,6 +78,16 @@ pub fn add_exports<'a>(root: Node<'a>, module: &mut Module<'a>) {
             module.outline.is_open = true;
         }
     }
+    // Whatever `exports` holds is the default export.
+    let is_default = |definition: &Definition| definition.name == "default";
+    if let Some(word) =
+        root.named("exports").next().filter(|_| !module.outline.definitions.iter().any(is_default))
+    {
+        module.outline.definitions.push(Definition {
+            name: "default".to_owned(),
+            ..Definition::new(&[], word, Kind::Value).silent()
+        });
+    }
     aliases.sort_unstable();
     aliases.dedup();
     for mention in aliases.into_iter().flat_map(|alias| root.named(alias)) {
@@ -128,8 +138,7 @@ fn add_whole<'a>(at: Node<'a>, value: Node<'a>, module: &mut Module<'a>) {
         module.export("default", value.child("name").unwrap_or(at), value);
         // An instance, or the result of a call, can have any property.
         let exported = module.outline.definitions.get(known);
-        module.outline.is_open |=
-            exported.is_none_or(|exported| exported.kind != crate::model::Kind::Function);
+        module.outline.is_open |= exported.is_none_or(|exported| exported.kind != Kind::Function);
         return;
     }
     for property in value.children() {

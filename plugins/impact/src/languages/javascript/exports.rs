@@ -127,11 +127,9 @@ impl<'a> Module<'a> {
         for (name, value) in declared.unwrap_or(vec![(at, value)]) {
             let mut found = definitions(&[], name, value, self.is_typed);
             if exported == "default" && name.is_identifier() {
-                self.outline.default_name = Some(name.text().to_owned());
-                // Its members are looked up by its own name.
-                found.push(found[0].clone().silent());
-            } else if exported != name.text() {
-                found.truncate(1);
+                found.push(Definition { is_default: true, ..found[0].clone() });
+            } else {
+                found[1..].iter_mut().for_each(|member| member.owners = vec![exported.to_owned()]);
             }
             found[0].name = exported.to_owned();
             self.outline.definitions.extend(found);

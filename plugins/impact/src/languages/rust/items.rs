@@ -2,12 +2,14 @@
 
 use super::from_file;
 use crate::model::{ANY_TYPE, Definition, Import, Kind, Outline, Parameter, Signature};
-use crate::text::{has_word, is_among, segments, type_path, without_spaces};
+use crate::text::{has_word, identifiers, is_among, segments, type_path, without_spaces};
 use crate::tree::Node;
 
 /// Attributes that leave a function's parameters as they are.
 const PLAIN_ATTRIBUTES: &str = "allow cfg cfg_attr cold deny deprecated doc expect inline \
     instrument must_use no_mangle rustfmt test tracing track_caller warn";
+
+const STANDARD_DERIVES: &str = "Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd";
 
 pub fn outline(root: Node, _: &str) -> Outline {
     let mut outline = Outline::default();
@@ -33,7 +35,7 @@ pub fn outline(root: Node, _: &str) -> Outline {
             }
         }
         if let Some(body) = item.child("body").filter(|_| item.child("trait").is_some()) {
-            outline.generators.push(without_spaces(item.text_until(body)));
+            outline.member_generators.push(without_spaces(item.text_until(body)));
         }
         // The trait, and not each of its implementations, says what its methods are.
         if item.child("trait").is_some() || item.is("impl_item") && owners.is_empty() {
@@ -52,7 +54,12 @@ fn add_item(item: Node, owners: &[String], may_dereference: bool, outline: &mut 
     let inner = if item.is("expression_statement") { item.first().unwrap_or(item) } else { item };
     if inner.is("macro_invocation") || item.is("attribute_item") && !is_plain(item) {
         outline.is_open |= inner.text_of("macro") == "include";
-        outline.generators.push(without_spaces(item.text()));
+        // A derive of the standard library adds no item.
+        let is_derive = item.text().starts_with("#[derive")
+            && identifiers(item.text()).skip(1).all(|name| is_among(name, STANDARD_DERIVES));
+        let generators =
+            if is_derive { &mut outline.member_generators } else { &mut outline.generators };
+        generators.push(without_spaces(item.text()));
     }
     let Some(name) = item.child("name") else { return };
     outline.definitions.push(match item.kind() {
@@ -71,9 +78,7 @@ fn add_item(item: Node, owners: &[String], may_dereference: bool, outline: &mut 
 }
 
 fn is_plain(attribute: Node) -> bool {
-    crate::text::identifiers(attribute.text())
-        .next()
-        .is_some_and(|name| is_among(name, PLAIN_ATTRIBUTES))
+    identifiers(attribute.text()).next().is_some_and(|name| is_among(name, PLAIN_ATTRIBUTES))
 }
 
 fn signature(function: Node) -> Option<Signature> {
