@@ -11,6 +11,7 @@ mod migrations;
 mod model;
 mod rules;
 mod text;
+mod toml;
 mod tree;
 mod weakened;
 

@@ -111,6 +111,8 @@ pub struct Call<'a> {
     pub keywords: Vec<&'a str>,
     /// A spread or the like hides how many arguments it passes.
     pub is_open: bool,
+    /// The function whose results, however many, are its only argument.
+    pub forwards: Option<&'a str>,
 }
 
 /// A parameter, a variable or another declaration that hides an import.

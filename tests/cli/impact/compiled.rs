@@ -33,6 +33,8 @@ func ring(c *Cart) { c.Add(1) }
 package shop
 -func net(x int) {}
 -func min(a, b int) int { return a }
+-func total() int { return 1 }
++func total() (int, error) { return 1, nil }
 -func pay(x int) {}
 +func pay(x int, err error) {}
 == price_linux.go
@@ -85,6 +87,26 @@ impl Cart {
 use my_shop::{Cart};
 fn ring() { Cart::new(); }
 "#),
+        removes("through a crate that gathers others", r#"
+== Cargo.toml
+[dependencies]
+all = { path = "all" }
+== src/main.rs
+fn main() { all::price::net(1); }
+== all/Cargo.toml
+[package]
+name = "all"
+[dependencies]
+shop-price = { version = "1", path = "../price" }
+== all/src/lib.rs
+pub extern crate shop_price as price;
+== price/Cargo.toml
+[package]
+name = "shop-price"
+== price/src/lib.rs
+-pub fn net(x: u8) {}
++pub fn gross(x: u8) {}
+"#),
         passes("a re-export, a variant and a derive", "
 == src/lib.rs
 mod cart;
@@ -103,6 +125,16 @@ pub struct Price;
 == src/cart.rs
 use super::price::{self, Price, net};
 fn total() { price::tax(); Price::new(); }
+"),
+        passes("a file that no module declares", "
+== src/lib.rs
+mod price;
+-mod cart;
+== src/price.rs
+-pub fn net(x: u8) {}
++pub fn gross(x: u8) {}
+== src/cart.rs
+use crate::price::net;
 "),
         passes("a module that became a folder", "
 == src/lib.rs

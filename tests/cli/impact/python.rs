@@ -183,6 +183,16 @@ class Cart:
 == till.py
 def ring(cart): cart.total_§()
 "),
+        removes("an imported instance", "
+== cart.py
+class Cart:
+-    def total_§(self): pass
++    def other(self): pass
+current_cart = Cart()
+== till.py
+from cart import current_cart
+current_cart.total_§()
+"),
         passes("an inherited method", "
 == base.py
 class Base§:

@@ -242,9 +242,8 @@ fn header(language: Language, before: &str, after: &str) -> Option<Header> {
             let is_method = is_indented
                 && !code.ends_with('.')
                 && words.iter().all(is_modifier)
-                && line.ends_with('{')
-                && !line.contains("=>")
-                && !line.ends_with("({");
+                && (line.ends_with(") {") || line.contains("): ") && line.ends_with('{'))
+                && !line.contains("=>");
             let is_visible = has("export") || code == "exports." || is_method && !has("private");
             (words.last() == Some(&"function") || is_assigned || is_method, is_method, is_visible)
         }
@@ -283,14 +282,15 @@ fn used_functions(files: &[File]) -> Vec<Function> {
         let is_constructor = name.starts_with("__")
             || *name == "constructor"
             || file.language == Language::Java && name.starts_with(char::is_uppercase);
-        (!is_constructor && !is_test_or_example(&file.path)).then(|| Function {
-            path: file.path.clone(),
-            name: (*name).to_owned(),
-            is_method,
-            name_end,
-            new_parameter: new_parameter(file, name_end),
-            caller: (*caller).clone(),
-        })
+        (!is_constructor && !is_test_or_example(&file.path) && !overrides(file, name, name_end))
+            .then(|| Function {
+                path: file.path.clone(),
+                name: (*name).to_owned(),
+                is_method,
+                name_end,
+                new_parameter: new_parameter(file, name_end),
+                caller: (*caller).clone(),
+            })
     };
     definitions.iter().filter_map(function).collect()
 }
@@ -299,6 +299,17 @@ fn used_functions(files: &[File]) -> Vec<Function> {
 fn is_test_or_example(path: &str) -> bool {
     path.split(['/', '_', '.', '-'])
         .any(|word| ["test", "tests", "example", "examples"].contains(&word))
+}
+
+/// Without such a method, its callers reach the inherited one.
+fn overrides(file: &File, name: &str, name_end: usize) -> bool {
+    let mut above = file.text[..name_end]
+        .lines()
+        .rev()
+        .skip(1)
+        .map(str::trim)
+        .take_while(|line| line.starts_with('@'));
+    above.any(|line| line == "@Override") || file.text.contains(&format!("super().{name}("))
 }
 
 /// Plain JavaScript counts no arguments, and defaults or variadics may absorb the shift.

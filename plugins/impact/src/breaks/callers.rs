@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use squad_sdk::paths::{folders, stem_and_extension};
+use squad_sdk::reviewer::repo::{self, Side};
 
 use super::members::Members;
 use super::modules::{self, Reference};
@@ -60,17 +61,14 @@ fn candidates(workspace: &Workspace, target: &Target, members: &Members) -> Vec<
     for path in workspace.holding(word).iter() {
         let text = workspace.text(path);
         let names_it = has_word(&text, old.owners.first().map_or(stem, String::as_str));
-        let is_reachable = match &workspace.language.linking {
-            Linking::Namespaces(namespaces) => (namespaces.reaches)(path, &text, target.path),
-            Linking::Modules(_) => true,
-        };
+
         let is_plausible =
             names_it || is_near(target, path, &text) && members.may_be_called_unnamed();
         // A linter finds a missing name in its own file.
         let is_own = path == target.path && target.change.is_removal() && old.owners.is_empty();
-        if is_reachable
-            && (is_plausible || path == target.path)
+        if (is_plausible || path == target.path)
             && !is_own
+            && (workspace.language.reaches)(path, &text, target.path)
             && !probes_for(&text, &old.name)
         {
             ranked.push((path == target.path, !names_it, path.clone()));
@@ -151,7 +149,8 @@ impl<'a> View<'a> {
         let identifiers =
             spellings.into_iter().flat_map(|name| self.source.tree.root().named(name));
         let broken = identifiers.take(MOST_MENTIONS_A_FILE).filter(|&node| {
-            (self.workspace.language.mention)(node).is_some_and(|mention| {
+            let mention = (self.workspace.language.mention)(node);
+            mention.filter(|mention| !self.may_forward_more(mention)).is_some_and(|mention| {
                 if old.owners.is_empty() {
                     self.breaks(node, &mention)
                 } else {
@@ -160,6 +159,24 @@ impl<'a> View<'a> {
             })
         });
         broken.map(Node::start).next()
+    }
+
+    /// Whether the change may have given `g` in `f(g())` other results.
+    fn may_forward_more(&self, mention: &Mention) -> bool {
+        let inner = mention.call.as_ref().and_then(|call| call.forwards);
+        let declarations = |path: &str, side, name| {
+            let text = repo::read(path, side).unwrap_or_default();
+            let is_header =
+                |line: &&str| (self.workspace.language.may_define)(line) && has_word(line, name);
+            text.lines().filter(is_header).collect::<String>()
+        };
+        inner.filter(|_| !self.target.change.is_removal()).is_some_and(|name| {
+            let holders = self.workspace.holding(name);
+            let mut changed = holders.iter().filter(|path| repo::changed(path).is_some());
+            changed.any(|path| {
+                declarations(path, Side::Old, name) != declarations(path, Side::New, name)
+            })
+        })
     }
 
     pub fn breaks(&self, node: Node<'a>, mention: &Mention<'a>) -> bool {

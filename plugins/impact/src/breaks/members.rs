@@ -5,14 +5,17 @@ use std::cell::OnceCell;
 use squad_sdk::paths::words;
 use squad_sdk::reviewer::repo::{self, Side};
 
-use super::Target;
 use super::callers::{View, module_name};
 use super::rivals::{self, Lineage};
 use super::workspace::Workspace;
+use super::{Target, modules};
+use crate::languages::Linking;
 use crate::model::{Kind, Mention, Qualifier};
 use crate::text::{has_word, identifiers, is_among, is_capitalised, occurrences};
 use crate::tree::Node;
 
+/// Words that say nothing of whose method it is.
+const IDLE_WORDS: &str = "as get has into is mut ref set to try with";
 const SELF: &str = "self this cls $this";
 
 pub struct Members<'a> {
@@ -145,8 +148,8 @@ impl<'a> Members<'a> {
         let owner_words = [words(self.owner()), words(module_name(self.target.path))].concat();
         let is_named_alike = words(receiver).last().is_some_and(|word| owner_words.contains(word));
         let names_owner = has_word(&view.source.tree.text, self.owner());
-        let evidence =
-            words(self.name()).len() + usize::from(is_named_alike) + usize::from(names_owner);
+        let telling = words(self.name()).into_iter().filter(|word| !is_among(word, IDLE_WORDS));
+        let evidence = telling.count() + usize::from(is_named_alike) + usize::from(names_owner);
         evidence >= 3
             && !self.is_common()
             && !self.wraps_a_namesake()
@@ -199,12 +202,26 @@ fn receiver<'a>(view: &View<'a>, node: Node<'a>, mention: &Mention<'a>) -> Optio
     let (&first, &last) = path.first().zip(path.last())?;
     let typed = |name| view.variable(name, node.start()).map(|binding| binding.type_path);
     let is_imported = view.source.outline.imports.iter().any(|import| import.local == first);
+    let is_own_object = || match &view.workspace.language.linking {
+        Linking::Modules(linking) => modules::is_own_item(
+            view.workspace,
+            linking,
+            view.target,
+            view.source,
+            path,
+            node.start(),
+        ),
+        Linking::Namespaces(_) => false,
+    };
     Some(match (is_among(first, SELF), path.len()) {
         (true, 1) => Receiver::Own,
         (true, _) => Receiver::Unknown(last),
         (false, length) => match typed(first) {
             Some(Some(known)) if length == 1 => Receiver::Typed(known),
             Some(_) => Receiver::Unknown(last),
+            None if is_imported && !is_capitalised(last) && is_own_object() => {
+                Receiver::Unknown(last)
+            }
             None if is_capitalised(last) || is_imported || first == "super" => {
                 Receiver::Static(path.clone())
             }

@@ -68,6 +68,19 @@ pub fn denotes(
     }
 }
 
+/// Whether a path leads to something that the repository defines, and not to a module or a library.
+pub fn is_own_item(
+    workspace: &Workspace,
+    modules: &Modules,
+    target: &Target,
+    source: &Source,
+    path: &[&str],
+    at: usize,
+) -> bool {
+    let resolver = Resolver { workspace, modules, target, steps: Cell::new(0) };
+    matches!(resolver.path(source, path, at), Meaning::Item { .. })
+}
+
 fn item(file: &str, name: &str) -> Meaning {
     Meaning::Item { file: file.to_owned(), name: name.to_owned() }
 }

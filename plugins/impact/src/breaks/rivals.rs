@@ -44,20 +44,19 @@ pub fn is_replaced(workspace: &Workspace, target: &Target) -> bool {
             Lineage::of(workspace, workspace.outlined(target.path).as_deref(), owner, &old.name);
         line.is_open || line.inherits_member
     };
-    target.change.is_removal() && is_assigned(&workspace.text(target.path), target)
+    target.change.is_removal()
+        && language.assigns_methods
+        && is_assigned(&workspace.text(target.path), &old.name)
         || has_twin(workspace, target)
         || may_fall_back && is_inherited()
 }
 
 /// As in `self.name = ...`, which can stand in for a method.
-fn is_assigned(text: &str, target: &Target) -> bool {
-    let name = &target.change.old.name;
-    // Rust keeps fields and methods apart.
-    !target.path.ends_with(".rs")
-        && occurrences(text, name).any(|at| {
-            let after = &text[at + name.len()..];
-            text[..at].ends_with('.') && (after.starts_with(" = ") || after.starts_with(": "))
-        })
+fn is_assigned(text: &str, name: &str) -> bool {
+    occurrences(text, name).any(|at| {
+        let after = &text[at + name.len()..];
+        text[..at].ends_with('.') && (after.starts_with(" = ") || after.starts_with(": "))
+    })
 }
 
 /// The same name in the same namespace or type, in another file.

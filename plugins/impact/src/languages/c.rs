@@ -25,7 +25,9 @@ pub static C: Language = Language {
     enclosing_type: |_| None,
     builtins: "",
     has_overloads: false,
-    linking: Linking::Namespaces(Namespaces { are_nested: false, reaches }),
+    assigns_methods: false,
+    reaches,
+    linking: Linking::Namespaces(Namespaces { are_nested: false }),
 };
 
 const CONDITIONALS: &str = "preproc_if preproc_ifdef preproc_else preproc_elif preproc_elifdef";

@@ -22,7 +22,9 @@ pub static CSHARP: Language = Language {
     enclosing_type: |node| Some(node.enclosing(TYPES)?.text_of("name")),
     builtins: "Action Func Index Lock Range Task TimeProvider DateOnly TimeOnly HashCode",
     has_overloads: true,
-    linking: Linking::Namespaces(Namespaces { are_nested: true, reaches: |_, _, _| true }),
+    assigns_methods: false,
+    reaches: |_, _, _| true,
+    linking: Linking::Namespaces(Namespaces { are_nested: true }),
 };
 
 const TYPES: &str = "class_declaration interface_declaration struct_declaration record_declaration enum_declaration";
@@ -156,7 +158,12 @@ fn call(arguments: Node<'_>) -> Call<'_> {
         .children()
         .skip(all.positional - keywords.len())
         .any(|argument| argument.child("name").is_none());
-    Call { positional: all.positional - keywords.len(), keywords, is_open: all.is_open || is_mixed }
+    Call {
+        positional: all.positional - keywords.len(),
+        keywords,
+        is_open: all.is_open || is_mixed,
+        forwards: None,
+    }
 }
 
 fn type_of(expression: Node<'_>) -> Option<Vec<&str>> {

@@ -5,7 +5,7 @@ use crate::files;
 use crate::model::{
     Binding, Call, Definition, Import, Kind, Mention, Outline, Parameter, Qualifier, Signature,
 };
-use crate::text::{is_capitalised, is_name, segments, type_path, unquoted};
+use crate::text::{identifiers, is_capitalised, is_name, segments, type_path, unquoted};
 use crate::tree::Node;
 
 pub static GO: Language = Language {
@@ -20,7 +20,9 @@ pub static GO: Language = Language {
     enclosing_type: |_| None,
     builtins: "any append cap clear close comparable copy delete error len max min new print println",
     has_overloads: false,
-    linking: Linking::Namespaces(Namespaces { are_nested: false, reaches: |_, _, _| true }),
+    assigns_methods: false,
+    reaches: |_, _, _| true,
+    linking: Linking::Namespaces(Namespaces { are_nested: false }),
 };
 
 const FUNCTIONS: &str = "function_declaration method_declaration func_literal";
@@ -138,14 +140,10 @@ fn mention(node: Node<'_>) -> Option<Mention<'_>> {
     let arguments = whole.parent().child("arguments").filter(|_| whole.field() == "function");
     let call = arguments.map(|arguments| {
         let call = Call::positional(arguments);
-        // `f(g())` passes all the results of `g`.
-        let forwards = call.positional == 1 && arguments.child_of_kind("call_expression").is_some();
-        Call {
-            is_open: call.is_open
-                || forwards
-                || arguments.child_of_kind("variadic_argument").is_some(),
-            ..call
-        }
+        let inner = arguments.child_of_kind("call_expression").filter(|_| call.positional == 1);
+        let forwards = inner.and_then(|inner| identifiers(inner.text_of("function")).last());
+        let is_spread = arguments.child_of_kind("variadic_argument").is_some();
+        Call { is_open: call.is_open || is_spread, forwards, ..call }
     });
     Some(Mention { qualifier, call })
 }

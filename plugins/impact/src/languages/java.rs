@@ -24,7 +24,9 @@ pub static JAVA: Language = Language {
     },
     builtins: "Character Class Enum Error Exception Iterable Math Module Number Object Package Process Record String System Thread Void",
     has_overloads: true,
-    linking: Linking::Namespaces(Namespaces { are_nested: false, reaches: |_, _, _| true }),
+    assigns_methods: false,
+    reaches: |_, _, _| true,
+    linking: Linking::Namespaces(Namespaces { are_nested: false }),
 };
 
 const TYPES: &str = "class_declaration interface_declaration enum_declaration record_declaration annotation_type_declaration";

@@ -34,6 +34,10 @@ pub struct Language {
     pub builtins: &'static str,
     /// A method is called by its bare name inside its type, and others may share that name.
     pub has_overloads: bool,
+    /// An assignment to an object can give it a method.
+    pub assigns_methods: bool,
+    /// Whether a file can reach the changed one at all.
+    pub reaches: fn(caller: &str, text: &str, changed: &str) -> bool,
     pub linking: Linking,
 }
 
@@ -59,8 +63,6 @@ pub struct Known<'a>(pub &'a str);
 pub struct Namespaces {
     /// A name is also looked for in the namespaces around the file's own.
     pub are_nested: bool,
-    /// Whether a file can reach the changed one at all.
-    pub reaches: fn(caller: &str, text: &str, changed: &str) -> bool,
 }
 
 impl Known<'_> {

@@ -22,7 +22,9 @@ pub static PHP: Language = Language {
     },
     builtins: "",
     has_overloads: false,
-    linking: Linking::Namespaces(Namespaces { are_nested: false, reaches: |_, _, _| true }),
+    assigns_methods: false,
+    reaches: |_, _, _| true,
+    linking: Linking::Namespaces(Namespaces { are_nested: false }),
 };
 
 const TYPES: &str = "class_declaration interface_declaration trait_declaration enum_declaration";

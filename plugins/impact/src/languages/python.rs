@@ -26,6 +26,8 @@ pub static PYTHON: Language = Language {
         hash input int iter len list map max min next open print range reversed round set sorted \
         str sum type zip ConnectionError FileNotFoundError PermissionError TimeoutError",
     has_overloads: false,
+    assigns_methods: true,
+    reaches: |_, _, _| true,
     linking: Linking::Modules(Modules { locate, submodule, needs_no_import: false }),
 };
 

@@ -1,8 +1,8 @@
 //! Where each package manager lists dependencies, and when it would rewrite its lockfile.
 
-use super::{Dependencies, Difference, Project, toml};
-use crate::json;
+use super::{Dependencies, Difference, Project};
 use crate::text::{is_among, without_spaces};
+use crate::{json, toml};
 
 pub(super) struct Ecosystem {
     pub manifest: &'static str,
@@ -165,8 +165,7 @@ fn locked_crates<'a>(lockfile: &'a str, name: &str) -> impl Iterator<Item = &'a 
 
 fn own_crate<'a>(project: &Project<'a>) -> Option<&'a str> {
     let entries = toml::entries(project.manifest);
-    let name = entries.iter().find(|entry| (entry.table, entry.key) == ("package", "name"))?;
-    locked_crates(project.lockfile, toml::strings(&name.value).next()?)
+    locked_crates(project.lockfile, toml::string(&entries, "package", "name")?)
         .find(|package| !package.contains("\nsource = "))
 }
 

@@ -1,7 +1,6 @@
 //! Dependencies that changed in a manifest while its lockfile stayed as it was.
 
 mod ecosystems;
-mod toml;
 
 use std::collections::BTreeMap;
 

@@ -23,6 +23,8 @@ pub static JAVASCRIPT: Language = Language {
     enclosing_type,
     builtins: "",
     has_overloads: false,
+    assigns_methods: true,
+    reaches: |_, _, _| true,
     linking: Linking::Modules(Modules {
         locate: specifiers::locate,
         submodule: |_, _, _| None,

@@ -3,9 +3,9 @@
 use squad_sdk::paths::{file_name, stem_and_extension};
 use squad_sdk::reviewer::repo::{self, Side};
 
-use crate::files;
 use crate::languages::Known;
-use crate::text::{is_among, unquoted};
+use crate::text::is_among;
+use crate::{files, toml};
 
 pub fn locate(from: &str, source: &str, known: &Known) -> Option<String> {
     match source {
@@ -48,6 +48,11 @@ pub fn submodule(module: &str, name: &str, known: &Known) -> Option<String> {
     .then_some(found)
 }
 
+/// A file that no `mod` declares can hold anything.
+pub fn is_compiled(path: &str) -> bool {
+    is_root(path) || parent(path).is_some()
+}
+
 /// Each file in such a folder is a crate.
 fn is_target_folder(folder: &str) -> bool {
     is_among(file_name(folder), "tests examples benches")
@@ -77,27 +82,27 @@ fn parent(module: &str) -> Option<String> {
     })
 }
 
-/// The root of the changed file's package, if `name` is what other crates call it.
+/// The root of a library in the repository that a file knows by this name.
 fn library(from: &str, name: &str, known: &Known) -> Option<String> {
-    let (folder, manifest) = files::nearest(known.0, "Cargo.toml")?;
-    let value = |table: &str, key: &str| {
-        let lines = manifest.lines().skip_while(|line| line.trim() != table).skip(1);
-        let mut pairs =
-            lines.take_while(|line| !line.starts_with('[')).filter_map(|line| line.split_once('='));
-        pairs
-            .find(|(found, _)| found.trim() == key)
-            .map(|(_, value)| unquoted(value.trim()).to_owned())
-    };
-    let package = value("[package]", "name")?;
-    if value("[lib]", "name").unwrap_or(package.replace('-', "_")) != name {
-        return None;
-    }
-    // Another package may depend on a published version.
     let (own_folder, own_manifest) = files::nearest(from, "Cargo.toml")?;
-    let is_local = |line: &str| {
-        line.contains(&package)
-            && (line.starts_with('[') || line.contains("path") || line.contains("workspace"))
+    let entries = toml::entries(&own_manifest);
+    let is_name = |written: &str| written.replace('-', "_") == name;
+    let mut wanted = entries.iter().filter(|entry| entry.table.ends_with("dependencies"));
+    let dependency = wanted.find(|entry| is_name(entry.key.trim_end_matches(".workspace")));
+    let folder = match dependency.map(|entry| (entry, toml::field(&entry.value, "path"))) {
+        Some((_, Some(path))) => files::join(own_folder, path),
+        Some((entry, None))
+            if entry.key.ends_with(".workspace") || entry.value.contains("workspace") =>
+        {
+            files::nearest(known.0, "Cargo.toml")?.0.to_owned()
+        }
+        // It asks for a published version.
+        Some(_) => return None,
+        None => own_folder.to_owned(),
     };
-    let root = files::join(folder, &value("[lib]", "path").unwrap_or("src/lib.rs".to_owned()));
-    (own_folder == folder || own_manifest.lines().any(is_local)).then_some(root)
+    let manifest = repo::read(&files::join(&folder, "Cargo.toml"), Side::New)?;
+    let entries = toml::entries(&manifest);
+    let value = |table, key| toml::string(&entries, table, key);
+    let is_meant = is_name(value("lib", "name").or(value("package", "name"))?);
+    is_meant.then(|| files::join(&folder, value("lib", "path").unwrap_or("src/lib.rs")))
 }

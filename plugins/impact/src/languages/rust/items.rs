@@ -62,6 +62,11 @@ fn add_item(item: Node, owners: &[String], may_dereference: bool, outline: &mut 
         generators.push(without_spaces(item.text()));
     }
     let Some(name) = item.child("name") else { return };
+    if item.is("extern_crate_declaration") {
+        let import =
+            Import::new(item, item.child("alias").unwrap_or(name).text(), name.text(), &[]);
+        return outline.imports.push(Import { is_exported: true, ..import });
+    }
     outline.definitions.push(match item.kind() {
         "function_item" | "function_signature_item" => {
             Definition::function(owners, name, signature(item))

@@ -21,6 +21,8 @@ pub static RUST: Language = Language {
     builtins: "Box Default From Into Iterator Option Result String TryFrom TryInto Vec Future drop \
         size_of size_of_val align_of",
     has_overloads: false,
+    assigns_methods: false,
+    reaches: |caller, _, _| crates::is_compiled(caller),
     linking: Linking::Modules(Modules {
         locate: crates::locate,
         submodule: crates::submodule,

@@ -53,6 +53,10 @@ pub fn strings(mut value: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+pub fn string<'a>(entries: &'a [Entry], table: &str, key: &str) -> Option<&'a str> {
+    strings(&entries.iter().find(|entry| (entry.table, entry.key) == (table, key))?.value).next()
+}
+
 /// The string at a key of an inline table.
 pub fn field<'a>(value: &'a str, key: &str) -> Option<&'a str> {
     let mut pairs = value.split(['{', ',']).filter_map(|pair| pair.split_once('='));
