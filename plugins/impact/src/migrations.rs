@@ -1,10 +1,11 @@
 //! A migration that was edited after it was committed.
 
 use squad_sdk::paths::{file_name, folders, is_test, stem_and_extension};
-use squad_sdk::reviewer::Finding;
+use squad_sdk::reviewer::{Finding, repo};
 use squad_sdk::{ChangedFile, Status};
 
 use crate::edit::Edit;
+use crate::files;
 use crate::rules::EDITED_MIGRATION;
 use crate::text::{is_among, is_word_character};
 
@@ -45,7 +46,7 @@ pub fn find(edit: &Edit) -> Option<Finding> {
             old.1 == new.1 || extension == "sql" && old.1.eq_ignore_ascii_case(new.1) && !old.2
         })
         .count();
-    if same == old.len() && same == new.len() {
+    if same == old.len() && same == new.len() || is_swept(&edit.file.path) {
         return None;
     }
     let at = new.get(same).or(new.last()).map_or(0, |token| token.0);
@@ -57,10 +58,17 @@ pub fn find(edit: &Edit) -> Option<Finding> {
     ))
 }
 
+/// Many edited at once are being ported to a new version of their framework, or the like.
+fn is_swept(path: &str) -> bool {
+    const MOST_EDITED: usize = 3;
+    let siblings = repo::paths(files::folder(path), "").into_iter();
+    siblings.filter_map(|sibling| repo::changed(&sibling)).filter(is_one).nth(MOST_EDITED).is_some()
+}
+
 /// Its offset, its text, and whether it is a string.
 struct Token<'a>(usize, &'a str, bool);
 
-/// Without comments, imports and what a formatter may change: spaces, quotes, commas and brackets.
+/// Without comments, imports, the headers of functions, and what a formatter may change.
 fn tokens<'a>(text: &'a str, extension: &str) -> Vec<Token<'a>> {
     let line_comment = match extension {
         "sql" => "--",
@@ -74,10 +82,12 @@ fn tokens<'a>(text: &'a str, extension: &str) -> Vec<Token<'a>> {
             rest[skip..].find(end).map_or(rest.len(), |found| skip + found + end.len())
         };
         let starts_line = at == 0 || text[..at].ends_with('\n');
-        let is_import = starts_line
+        let is_preamble = starts_line
             && extension != "sql"
-            && ["import ", "from ", "use ", "using "].iter().any(|start| rest.starts_with(start));
-        at += if rest.starts_with(line_comment) || is_import {
+            && ["import ", "from ", "use ", "using ", "def "]
+                .iter()
+                .any(|start| rest.starts_with(start));
+        at += if rest.starts_with(line_comment) || is_preamble {
             until(0, "\n")
         } else if rest.starts_with("/*") {
             until(2, "*/")

@@ -229,6 +229,27 @@ fn migrations() {
 +    Create("user"),  # The first.
 +]
 "#),
+        passes("annotations", "
+== migrations/0001_initial.py
++from typing import Any
+-def fill(apps, editor):
++def fill(apps: Any, editor: Any) -> None:
+    pass
+"),
+        passes("a sweep", "
+== migrations/1.sql
+-SELECT old;
++SELECT new;
+== migrations/2.sql
+-SELECT old;
++SELECT new;
+== migrations/3.sql
+-SELECT old;
++SELECT new;
+== migrations/4.sql
+-SELECT old;
++SELECT new;
+"),
         passes("a new migration, and a helper", "
 == migrations/0002_names.sql
 +CREATE TABLE names (id int);
