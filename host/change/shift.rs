@@ -27,10 +27,11 @@ impl Shift {
         if old == new {
             return Self::default();
         }
-        let mut input = InternedInput::default();
-        input.update_before(old.split_inclusive('\n'));
-        input.update_after(new.split_inclusive('\n'));
         let (old_starts, new_starts) = (line_starts(old), line_starts(new));
+        let mut input = InternedInput::default();
+        input.reserve(old_starts.len() as u32, new_starts.len() as u32);
+        input.update_before(old_starts.windows(2).map(|line| &old[line[0]..line[1]]));
+        input.update_after(new_starts.windows(2).map(|line| &new[line[0]..line[1]]));
         let mut edits = Vec::new();
         for hunk in Diff::compute(Algorithm::Myers, &input).hunks() {
             let before = &old_starts[hunk.before.start as usize..=hunk.before.end as usize];
@@ -97,11 +98,11 @@ impl Edit {
 
 /// With the end of the text.
 fn line_starts(text: &str) -> Vec<usize> {
-    let ends = text.split_inclusive('\n').scan(0, |end, line| {
-        *end += line.len();
-        Some(*end)
-    });
-    std::iter::once(0).chain(ends).collect()
+    let after_line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
+    let mut starts: Vec<usize> =
+        [0].into_iter().chain(after_line_ends).chain([text.len()]).collect();
+    starts.dedup();
+    starts
 }
 
 #[cfg(test)]

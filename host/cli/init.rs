@@ -67,15 +67,10 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
 
     let edited = settings::edit_repository_file(root, &wanted)?;
     if let Some(text) = &edited {
-        state::replace_in_repository(root, Path::new(REPOSITORY_FILE), text)
+        state::replace_in_repository(root, Path::new(REPOSITORY_FILE), text.as_bytes())
             .with_context(|| format!("cannot write {REPOSITORY_FILE}"))?;
     }
-    // What the user just typed is trusted, but not what came with the clone.
-    let after = session.settings(Layer::new(), true)?;
-    let is_trusted = before.is_trusted || session.settings(Layer::new(), false)?.is_trusted;
-    if is_trusted && !after.risky.is_empty() {
-        session.trust_store()?.allow(&after.risky)?;
-    }
+    let is_trusted = session.trust_own_edit(&before)?;
 
     let mut lines = vec![if edited.is_some() {
         format!("Wrote {REPOSITORY_FILE}. Commit it to share it.")

@@ -6,8 +6,10 @@ mod flags;
 mod init;
 mod models;
 mod overturn;
+mod plugin;
 mod progress;
 mod review;
+mod rules;
 mod schema;
 mod terminal;
 mod trust;
@@ -51,6 +53,10 @@ enum Command {
     Init(init::Arguments),
     /// Show what is in effect, and why
     Doctor(flags::ExplainFlags),
+    /// List the offline checks, or explain one
+    Rules(rules::Arguments),
+    /// List plugins, add one, or start writing one
+    Plugin(plugin::Arguments),
     /// Explain which model each agent gets, and list the catalogue
     Models(models::Arguments),
     /// Allow this repository's risky settings, as they are now
@@ -90,6 +96,8 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::Reinstate(arguments) => overturn::reinstate(&arguments),
         Command::Init(arguments) => init::run(arguments),
         Command::Doctor(flags) => doctor::run(&flags),
+        Command::Rules(arguments) => rules::run(&arguments),
+        Command::Plugin(arguments) => plugin::run(&arguments),
         Command::Models(arguments) => models::run(&arguments),
         Command::Trust(arguments) => trust::run(&arguments),
         Command::Schema(arguments) => schema::run(&arguments),

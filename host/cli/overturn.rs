@@ -102,8 +102,10 @@ fn reinstate_in(records: &Records, arguments: &ReinstateArguments) -> Result<Exi
         by(&|other| other.fingerprint == case.fingerprint)
             .or_else(|| by(&|other| case.by == "user" && other.anchor == case.anchor))
     };
-    let mut overturned: Vec<Case> =
-        last.into_iter().filter(|case| case.by == "nando" || dismissal(case).is_some()).collect();
+    let mut overturned: Vec<Case> = last
+        .into_iter()
+        .filter(|case| ["nando", "user"].contains(&&*case.by) || dismissal(case).is_some())
+        .collect();
     let elsewhere = dismissals
         .all()
         .filter(|case| overturned.iter().all(|other| other.fingerprint != case.fingerprint));
@@ -112,6 +114,11 @@ fn reinstate_in(records: &Records, arguments: &ReinstateArguments) -> Result<Exi
         .select(which, overturned)?
         .with_context(|| format!("`{which}` is not a finding that you or Nando overturned"))?;
 
+    if case.by == "user" && dismissal(&case).is_none() {
+        bail!(
+            "`{which}` has no dismissal to remove. If a `squad-ignore` comment overturns it, delete that"
+        );
+    }
     let reason = arguments.reason.as_deref().unwrap_or_default();
     let (case, next_step) = records.rulings.reinstate(dismissal(&case).unwrap_or(case), reason)?;
     print(

@@ -37,7 +37,8 @@ impl Masker {
     /// Masks `places` as well as every known secret.
     pub fn mask_with(&self, text: &str, places: impl IntoIterator<Item = Range<usize>>) -> String {
         let mut bytes = text.as_bytes().to_vec();
-        for place in self.secrets.find_iter(text).map(|found| found.range()).chain(places) {
+        let searched = if self.secrets.patterns_len() == 0 { "" } else { text };
+        for place in self.secrets.find_iter(searched).map(|found| found.range()).chain(places) {
             bytes[place].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b'*');
         }
         String::from_utf8(bytes).expect("whole characters were replaced")

@@ -1,5 +1,6 @@
 //! Findings and verdicts as plain data.
 
+mod excuse;
 mod mask;
 mod verdict;
 
@@ -115,6 +116,9 @@ pub struct Finding {
     pub commit: Option<String>,
     #[serde(skip)]
     pub excerpt: Option<Excerpt>,
+    /// The reason in a `squad-ignore` comment on it.
+    #[serde(skip)]
+    pub excuse: Option<String>,
     /// The text that its lines are counted in, not masked.
     #[serde(skip)]
     pub source: Option<Text>,
@@ -153,6 +157,7 @@ impl Finding {
             .into_iter()
             .chain(code)
             .chain(&mut self.upheld_because)
+            .chain(&mut self.excuse)
             .chain(self.related.iter_mut().map(|related| &mut related.message))
         {
             *text = masker.mask(text);

@@ -118,9 +118,8 @@ impl Scan {
         };
         let setup = editor.setup(&place.root);
         let change = scanned.read(&place, &setup, &self.snapshot)?;
-        let local = setup.config.plugins.reviewers.iter().filter(|reviewer| reviewer.is_local);
         let (findings, errors) = (change.as_ref())
-            .map(|(_, change, parsed)| review::check(change, parsed, local))
+            .map(|(_, change, parsed)| review::check(change, parsed, &setup.config.plugins, true))
             .unwrap_or_default();
         let marks = Mark::place(findings, &self.snapshot);
 
@@ -164,20 +163,17 @@ impl Scan {
         let (mut layers, mut errors) = (Layers::default(), errors.clone());
         if let Some((original, change, parsed)) = change {
             let (config, snapshot) = (&setup.config, &*self.snapshot);
-            let reviewers = || config.plugins.reviewers.iter();
             let whole = setup.baseline.change(original, &snapshot.buffer, true, &config.is_ignored);
             let all_lines = Arc::new(parsed.then(whole.files[0].clone()));
-            let (offline, failed) =
-                review::check(&whole, &all_lines, reviewers().filter(|it| it.is_local));
-            let wide = reviewers().filter(|it| !it.is_local).chain([config.plugins.secrets()]);
-            let (across, also_failed) = review::check(change, parsed, wide);
+            let (offline, failed) = review::check(&whole, &all_lines, &config.plugins, true);
+            let (across, also_failed) = review::check(change, parsed, &config.plugins, false);
             errors.extend(failed.into_iter().chain(also_failed));
 
             let kept = setup.records.kept(&place.path);
             layers.reviewed =
-                Saved { snapshot, parsed, offline: &offline, kept }.reviewed(reviewed);
-            let is_wide = |finding: &Finding| finding.raised_by != config.plugins.secrets().name();
-            layers.across = Mark::place(across.into_iter().filter(is_wide), snapshot);
+                Saved { snapshot, parsed, offline: &offline, kept, plugins: &config.plugins }
+                    .reviewed(reviewed);
+            layers.across = Mark::place(across, snapshot);
             let hint = |finding| Finding { severity: Severity::Boyscout, ..finding };
             layers.anywhere = Mark::place(offline.into_iter().map(hint), snapshot);
         } else {

@@ -56,6 +56,14 @@ const GEMINI: Maker = Maker {
     accounts: &[],
 };
 
+/// It has no address of its own.
+const PLUGIN: Maker = Maker {
+    base_url: "",
+    base_url_variable: "SQUAD_PLUGIN_BASE_URL",
+    keys: &[("SQUAD_PLUGIN_API_KEY", "authorization", "Bearer ")],
+    accounts: &[],
+};
+
 impl Access {
     pub fn to(
         provider: Provider,
@@ -72,6 +80,7 @@ impl Access {
             Provider::Anthropic => ANTHROPIC,
             Provider::OpenAi => OPENAI,
             Provider::Gemini => GEMINI,
+            Provider::Plugin => PLUGIN,
             Provider::ClaudeCli => return program("claude", &[]),
             Provider::CodexCli => return program("codex", &[]),
             Provider::GeminiCli => return program("gemini", &[]),
@@ -101,8 +110,10 @@ impl Access {
             .unwrap_or_else(|| maker.base_url.into());
         let base_url =
             Url::parse(&base_url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let base_url = base_url
-            .with_context(|| format!("{origin} must be a URL such as {}", maker.base_url))?;
+        let example =
+            Some(maker.base_url).filter(|url| !url.is_empty()).unwrap_or("https://example.com");
+        let base_url =
+            base_url.with_context(|| format!("{origin} must be a URL such as {example}"))?;
 
         let mut headers: Vec<_> = maker
             .accounts

@@ -1,16 +1,15 @@
 //! Does the I/O that an adapter described.
 
 use std::error::Error;
-use std::process::Stdio;
 use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::runtime::Runtime;
 
 use super::Cancel;
 use super::access::{Access, Api};
 use crate::change::decode;
+use crate::process::{self, Fault, Output};
 use crate::sandbox::{
     Failure, FailureKind, HttpRequest, HttpResponse, ProgramOutput, ProgramRun, Request, Response,
 };
@@ -191,54 +190,15 @@ async fn execute(
         std::fs::write(folder.path().join(name), text).map_err(cannot_start)?;
     }
     let mut command = tokio::process::Command::new(program);
-    command.args(arguments).args(&run.arguments).current_dir(folder.path()).kill_on_drop(true);
+    command.args(arguments).args(&run.arguments).current_dir(folder.path());
     command.env("SQUAD_AGENT", caller.agent).env("SQUAD_MODEL", caller.model.unwrap_or_default());
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    #[cfg(unix)]
-    command.process_group(0);
-    let mut child = command.spawn().map_err(cannot_start)?;
-    #[cfg(unix)]
-    let group = child.id().map(ProcessGroup);
-
-    let (mut stdin, stdout, stderr) =
-        (child.stdin.take(), child.stdout.take(), child.stderr.take());
-    let feed = async move {
-        // A program may answer without reading everything.
-        let _ = stdin.as_mut().expect("stdin is piped").write_all(run.stdin.as_bytes()).await;
-        Ok(())
-    };
-    // What it leaves running would hold the pipes open.
-    let exit = async {
-        let status = child.wait().await;
-        #[cfg(unix)]
-        drop(group);
-        Ok(status.ok().and_then(|status| status.code()))
-    };
-    let ((), stdout, stderr, exit_code) =
-        tokio::try_join!(feed, read_all(stdout), read_all(stderr), exit)?;
-    Ok(ProgramOutput { exit_code, stdout, stderr })
-}
-
-async fn read_all(pipe: Option<impl AsyncRead + Unpin>) -> Result<String, Broken> {
-    let mut bytes = Vec::new();
-    let read = pipe
-        .expect("the stream is piped")
-        .take(REPLY_BYTES as u64 + 1)
-        .read_to_end(&mut bytes)
-        .await;
-    read.map_err(|error| Broken::Lost(failure(FailureKind::Unavailable, error.to_string())))?;
-    if bytes.len() > REPLY_BYTES { Err(too_large()) } else { Ok(decode(&bytes).into_owned()) }
-}
-
-/// Ends a program's own children with it.
-#[cfg(unix)]
-struct ProcessGroup(u32);
-
-#[cfg(unix)]
-impl Drop for ProcessGroup {
-    fn drop(&mut self) {
-        use rustix::process::{Pid, Signal, kill_process_group};
-        let _ = Pid::from_raw(self.0 as i32).map(|leader| kill_process_group(leader, Signal::KILL));
+    match process::run(command, &run.stdin, REPLY_BYTES).await {
+        Ok(Output { exit_code, stdout, stderr }) => Ok(ProgramOutput { exit_code, stdout, stderr }),
+        Err(Fault::CannotStart(error)) => Err(cannot_start(error)),
+        Err(Fault::CannotRead(error)) => {
+            Err(Broken::Lost(failure(FailureKind::Unavailable, error.to_string())))
+        }
+        Err(Fault::PrintsTooMuch) => Err(too_large()),
     }
 }
 

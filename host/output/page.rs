@@ -2,11 +2,12 @@
 
 use serde_json::{Map, Value};
 
-use super::escape::{markdown_prose, one_line};
+use super::escape::{code_block, markdown_prose, one_line, printable};
 
 #[derive(Default)]
 pub struct Page {
-    lines: Vec<String>,
+    /// Each with whether it is code.
+    lines: Vec<(String, bool)>,
     tables: Vec<Table>,
 }
 
@@ -18,7 +19,11 @@ struct Table {
 
 impl Page {
     pub fn line(&mut self, line: &str) {
-        self.lines.push(line.to_owned());
+        self.lines.push((line.to_owned(), false));
+    }
+
+    pub fn code(&mut self, code: &str) {
+        self.lines.push((code.to_owned(), true));
     }
 
     /// A table with no rows is not shown.
@@ -33,10 +38,12 @@ impl Page {
     }
 
     pub fn render(&self, for_terminal: bool) -> String {
-        let lines = self
-            .lines
-            .iter()
-            .map(|line| if for_terminal { one_line(line) } else { markdown_prose(line) } + "\n");
+        let lines = self.lines.iter().map(|(text, is_code)| match (is_code, for_terminal) {
+            (true, true) => textwrap::indent(&printable(text), "    ") + "\n",
+            (true, false) => code_block(text) + "\n",
+            (false, true) => one_line(text) + "\n",
+            (false, false) => markdown_prose(text) + "\n",
+        });
         let tables = self
             .tables
             .iter()

@@ -19,6 +19,7 @@ pub use squad::Squad;
 
 use crate::change::Change;
 use crate::finding::{KnownSecrets, Mode};
+use crate::linters::{Linted, Linters};
 use crate::sandbox::Plugins;
 use crate::state::Dismissals;
 use pass::Pass;
@@ -26,6 +27,7 @@ use pass::Pass;
 /// What a review runs on.
 pub struct Engine<'a> {
     pub plugins: &'a Plugins,
+    pub linters: Option<&'a Linters<'a>>,
     /// Nothing for a review with no model.
     pub squad: Option<&'a Squad<'a>>,
     pub dismissals: &'a Dismissals,
@@ -66,13 +68,19 @@ pub enum Steps<'a> {
 }
 
 /// Whatever fails on the way is in the report, whose verdict is then `ABORTED`.
-pub fn review(change: &Change, steps: Steps, engine: &Engine, options: Options) -> Report {
+pub fn review(change: &Change, steps: Steps, engine: &Engine, mut options: Options) -> Report {
     let commits = if let Steps::Commits(commits) = steps { commits } else { &[] };
     let secrets = KnownSecrets::default();
-    let mut passes: Vec<Pass> = commits
-        .iter()
-        .chain([change])
-        .map(|change| Pass::offline(change, engine, options.mode, &secrets))
+    let linted = engine.linters.filter(|linters| !linters.all.is_empty()).map(|linters| {
+        engine.progress.begin("Running linters", 0);
+        linters.run(change)
+    });
+    let (linted, unlinted) = (linted.unwrap_or_default(), Linted::default());
+    options.notices.extend(linted.notices.clone());
+    // Linters read the working tree, so they can speak only of the end state.
+    let mut passes: Vec<Pass> = (commits.iter().map(|commit| (commit, &unlinted)))
+        .chain([(change, &linted)])
+        .map(|(change, linted)| Pass::offline(change, engine, options.mode, &secrets, linted))
         .collect();
     let outcome = match (steps, engine.squad) {
         (Steps::TooManyCommits(message), _) => {
@@ -83,5 +91,7 @@ pub fn review(change: &Change, steps: Steps, engine: &Engine, options: Options) 
         (_, None) => squad::Outcome::default(),
     };
     passes.iter_mut().for_each(|pass| pass.mask(&secrets.masker()));
-    conclude::report(passes, engine, options, outcome)
+    let mut report = conclude::report(passes, engine, options, outcome);
+    report.offline_reviewers.extend(linted.names);
+    report
 }

@@ -8,8 +8,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::{Engine, present};
 use crate::change::{Change, ChangedFile, FileKind, LeftOut, Status, Text};
 use crate::finding::{Claim, Finding, Masker};
+use crate::linters::Linted;
 use crate::parallel;
-use crate::sandbox::{Repo, Reviewer};
+use crate::sandbox::{Plugins, Repo, Reviewer};
+use crate::settings::Grades;
 use crate::syntax::{Fingerprint, Fingerprinter, Outline, ParsedFile};
 
 /// A reviewer that fails this often is not called again: its deadline on each of a thousand files
@@ -33,7 +35,7 @@ pub(super) struct FileScan {
 type Panelist<'a> = (&'a Reviewer, AtomicUsize);
 
 /// Sorted by path.
-pub(super) fn scan(change: &Change, engine: &Engine) -> Vec<FileScan> {
+pub(super) fn scan(change: &Change, engine: &Engine, linted: &Linted) -> Vec<FileScan> {
     let mut files: Vec<_> = change.files.iter().filter(|file| is_scanned(file)).collect();
     // The largest first, so that no core is left alone with it at the end.
     files.sort_by_key(|file| Reverse(file.new.as_ref().map_or(0, |text| text.len())));
@@ -42,7 +44,7 @@ pub(super) fn scan(change: &Change, engine: &Engine) -> Vec<FileScan> {
     let (panel, repo) = (panel(&engine.plugins.reviewers), Repo::around(change));
     let mut scans = parallel::map(&files, |&file| {
         let parsed = Arc::new(ParsedFile::new(file.clone()));
-        let scan = scan_file(&parsed, &panel, &repo);
+        let scan = scan_file(&parsed, &panel, &repo, &engine.plugins.rules.grades, linted);
         let tree = engine.squad.and_then(|_| parsed.authored_tree());
         engine.progress.step();
         FileScan { outline: tree.map(|tree| Outline::of(tree, &scan.text)), ..scan }
@@ -51,18 +53,26 @@ pub(super) fn scan(change: &Change, engine: &Engine) -> Vec<FileScan> {
     scans
 }
 
-/// The findings of some reviewers in one file of a change, and what went wrong. With no routing
-/// and no verdict, this is quick enough for every save. `reviewers` must include `secrets`.
-pub fn check<'a>(
+/// The findings in one file of a change, and what went wrong: of the reviewers that read only that
+/// file, or else of the others. With no routing and no verdict, this is quick enough for every save.
+pub fn check(
     change: &Change,
     parsed: &Arc<ParsedFile>,
-    reviewers: impl IntoIterator<Item = &'a Reviewer>,
+    plugins: &Plugins,
+    is_local: bool,
 ) -> (Vec<Finding>, Vec<String>) {
     if !is_scanned(&parsed.file) {
         let problem = parsed.file.problem.clone().filter(|_| parsed.file.is_missed());
         return (Vec::new(), Vec::from_iter(problem));
     }
-    let scan = scan_file(parsed, &panel(reviewers), &Repo::around(change));
+    // Masking needs this one either way.
+    let secrets = plugins.secrets().name();
+    let panel = panel(
+        plugins.reviewers.iter().filter(|it| it.is_local == is_local || it.name() == secrets),
+    );
+    let mut scan =
+        scan_file(parsed, &panel, &Repo::around(change), &plugins.rules.grades, &Linted::default());
+    scan.claims.retain(|(claim, _)| is_local || claim.raised_by != secrets);
     let masker = Masker::new(scan.secrets.iter().map(|place| &scan.text[place.clone()]));
     let errors = scan.errors.iter().map(|error| masker.mask(error)).collect();
     (present::findings(&scan, &masker), errors)
@@ -79,9 +89,16 @@ fn panel<'a>(reviewers: impl IntoIterator<Item = &'a Reviewer>) -> Vec<Panelist<
     reviewers.into_iter().map(|reviewer| (reviewer, AtomicUsize::new(0))).collect()
 }
 
-fn scan_file(parsed: &Arc<ParsedFile>, panel: &[Panelist], repo: &Arc<Repo>) -> FileScan {
+fn scan_file(
+    parsed: &Arc<ParsedFile>,
+    panel: &[Panelist],
+    repo: &Arc<Repo>,
+    grades: &Grades,
+    linted: &Linted,
+) -> FileScan {
     let (file, text) = (parsed.file.clone(), parsed.file.new.clone().unwrap_or_default());
-    let (mut claims, mut errors) = (Vec::new(), Vec::new());
+    let mut claims = linted.claims.get(&file.path).cloned().unwrap_or_default();
+    let mut errors = linted.errors.get(&file.path).cloned().unwrap_or_default();
     for (reviewer, failures) in panel {
         if failures.load(Ordering::Relaxed) >= FAILURES_TO_GIVE_UP {
             errors.push(format!(
@@ -101,6 +118,9 @@ fn scan_file(parsed: &Arc<ParsedFile>, panel: &[Panelist], repo: &Arc<Repo>) -> 
     let secrets =
         claims.iter().filter(|claim| claim.secret).map(|claim| claim.bytes.clone()).collect();
     claims.retain(|claim| claim.caused_by_change || file.touches(&text.lines_of(&claim.bytes)));
+    claims.retain_mut(|claim| {
+        grades.severity(claim, &file.path).map(|graded| claim.severity = graded).is_some()
+    });
     let claims = fingerprinted(claims, parsed, &text);
     FileScan { file, text, claims, secrets, outline: None, errors }
 }

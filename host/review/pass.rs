@@ -9,6 +9,7 @@ use super::routing::{self, Routing};
 use super::{Engine, present};
 use crate::change::{Change, ChangedFile, LeftOut, Side};
 use crate::finding::{Finding, KnownSecrets, Masker, Mode, Severity, Verdict};
+use crate::linters::Linted;
 use crate::models::Stop;
 use crate::parallel;
 use crate::state::Dismissals;
@@ -38,10 +39,11 @@ impl<'a> Pass<'a> {
         engine: &Engine,
         mode: Option<Mode>,
         secrets: &KnownSecrets,
+        linted: &Linted,
     ) -> Self {
         let plugins = engine.plugins;
         let (scans, mut routing) = parallel::join(
-            || offline::scan(change, engine),
+            || offline::scan(change, engine, linted),
             || routing::route(change, plugins, mode),
         );
         scans.iter().for_each(|scan| secrets.add(&scan.text, &scan.secrets));
@@ -77,12 +79,12 @@ impl<'a> Pass<'a> {
     /// Lists the finding as overturned, if a person has dismissed it.
     pub fn dismiss(&mut self, finding: &Finding, dismissals: &Dismissals) -> bool {
         let is_gone = |path: &str| self.change.surroundings.read(path, Side::New).is_none();
-        let Some(case) = dismissals.of(finding, is_gone) else { return false };
+        let dismissal = dismissals.of(finding, is_gone).map(|case| &case.reason);
+        let Some(reason) = finding.excuse.as_ref().or(dismissal) else { return false };
         let is_listed = finding.rule.is_none()
             && self.overturned.iter().any(|old| old.fingerprint == finding.fingerprint);
-        self.overturned.extend(
-            (!is_listed).then(|| Overturned::new(finding.clone(), "user", case.reason.clone())),
-        );
+        self.overturned
+            .extend((!is_listed).then(|| Overturned::new(finding.clone(), "user", reason.clone())));
         true
     }
 

@@ -64,6 +64,7 @@ pub(super) fn unplaced(
         upheld_because: None,
         commit: None,
         excerpt: None,
+        excuse: None,
         source: None,
         anchor: fingerprint.anchor,
         changed_file: path.to_owned(),
@@ -88,7 +89,7 @@ impl Source<'_> {
                     }
                 }
             });
-        Finding {
+        let finding = Finding {
             line: Some(*lines.start()),
             end_line: Some(*lines.end()),
             column: Some(column(*lines.start(), flagged.start)),
@@ -97,7 +98,12 @@ impl Source<'_> {
             excerpt: self.masked.map(|masked| excerpt(text, masked, &whole, &flagged)),
             source: Some(text.clone()),
             ..unplaced(claim, fingerprint, self.path, self.masker)
-        }
+        };
+        let excuse = match self.masked {
+            Some(masked) => finding.excuse_in(text, masked),
+            None => finding.excuse_in(text, text).map(|_| "See the comment".into()),
+        };
+        Finding { excuse, ..finding }
     }
 
     /// Nothing if the lines hold a secret, which the fix would leak or destroy, or bytes that were

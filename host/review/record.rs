@@ -73,10 +73,10 @@ pub fn record(
     raised.extend(first_seen);
 
     let history = History::from_log(&past);
-    // A person's overturn was recorded when they made it.
-    let unrecorded = overturned
-        .iter()
-        .filter(|case| case.by != "user" && !history.holds(&case.by, &case.fingerprint));
+    // A person's overturn was recorded when they made it, unless it is a comment in the code.
+    let unrecorded = (report.overturned_findings.iter().zip(&overturned))
+        .filter(|(it, _)| it.by != "user" || it.original.excuse.is_some())
+        .filter_map(|(_, case)| (!history.holds(&case.by, &case.fingerprint)).then_some(case));
     new.extend(unrecorded.map(|case| Event::about(project, command, OVERTURNED, case)));
     let judge = if report.nando.is_some() { "nando" } else { "squad-host" };
     let detail = json!({"reviewer": judge, "verdict": report.verdict, "reason": report.reason, "cost_usd": if report.reviewers.is_empty() { Some(0.0) } else { metadata.cost_estimate_usd }});

@@ -8,8 +8,13 @@ pub use super::bindings::adapter::exports::squad::plugin::adapt::{
 use super::bindings::adapter::{Adapter as Bindings, AdapterPre};
 use super::call::Call;
 use super::plugin::{Plugin, World};
+use crate::settings::Provider;
 
-pub struct Adapter(pub(super) Plugin<Imports>);
+pub struct Adapter {
+    pub(super) built_in: Plugin<Imports>,
+    /// It serves the provider `plugin`.
+    pub(super) own: Option<Plugin<Imports>>,
+}
 
 pub(super) struct Imports;
 
@@ -27,9 +32,21 @@ impl World for Imports {
 }
 
 impl Adapter {
+    pub fn serves(&self, provider: Provider) -> bool {
+        provider != Provider::Plugin || self.own.is_some()
+    }
+
+    fn plugin(&self, target: &Target) -> &Plugin<Imports> {
+        self.own
+            .as_ref()
+            .filter(|_| target.provider == Provider::Plugin.name())
+            .unwrap_or(&self.built_in)
+    }
+
     pub fn encode(&self, target: &Target, prompt: &Prompt) -> Result<Request> {
+        let (adapter, input_bytes) = (self.plugin(target), prompt.shared.len() + prompt.task.len());
         let request =
-            self.0.call(Imports, prompt.shared.len() + prompt.task.len(), |plugin, store| {
+            adapter.call(Imports, input_bytes, ("encode", (target, prompt)), |plugin, store| {
                 plugin
                     .instantiate(&mut *store)?
                     .squad_plugin_adapt()
@@ -38,10 +55,13 @@ impl Adapter {
         let is_plain = |name: &str| !name.starts_with('.') && !name.contains(['/', '\\', ':']);
         match &request {
             Request::Http(http) if !http.path.starts_with('/') => {
-                Err(self.0.nonsense(anyhow!("its path does not start with `/`")))
+                Err(adapter.nonsense(anyhow!("its path does not start with `/`")))
+            }
+            Request::Program(_) if target.provider == Provider::Plugin.name() => {
+                Err(adapter.nonsense(anyhow!("only a built-in adapter may run a program")))
             }
             Request::Program(run) if !run.files.iter().all(|(name, _)| is_plain(name)) => {
-                Err(self.0.nonsense(anyhow!("a scratch file is outside its folder")))
+                Err(adapter.nonsense(anyhow!("a scratch file is outside its folder")))
             }
             _ => Ok(request),
         }
@@ -52,12 +72,17 @@ impl Adapter {
             Response::Http(http) => http.body.len(),
             Response::Program(output) => output.stdout.len(),
         };
-        let mut reply = self.0.call(Imports, input_bytes, |plugin, store| {
-            plugin
-                .instantiate(&mut *store)?
-                .squad_plugin_adapt()
-                .call_decode(store, target, response)
-        })?;
+        let mut reply = self.plugin(target).call(
+            Imports,
+            input_bytes,
+            ("decode", (target, response)),
+            |plugin, store| {
+                plugin
+                    .instantiate(&mut *store)?
+                    .squad_plugin_adapt()
+                    .call_decode(store, target, response)
+            },
+        )?;
         // A stated cost below zero would refill the budget.
         reply
             .usage

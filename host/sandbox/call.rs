@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use wasmtime::{Engine, ResourceLimiter, Store, Trap, UpdateDeadline};
 
 use super::bindings::{log, types};
+use super::wasi::Wasi;
 
 pub(super) const MEMORY_BYTES: usize = 256 << 20;
 const TABLE_ELEMENTS: usize = 100_000;
@@ -14,6 +15,7 @@ const MESSAGE_CHARS: usize = 500;
 pub(super) struct Call<I> {
     pub imports: I,
     pub deadline: Instant,
+    pub wasi: Option<Box<Wasi>>,
     last_message: Option<String>,
     memory_was_refused: bool,
 }
@@ -25,13 +27,7 @@ pub(super) fn run<I: Send + 'static, T>(
     allowed: Duration,
     call: impl FnOnce(&mut Store<Call<I>>) -> wasmtime::Result<Result<T, String>>,
 ) -> Result<T, String> {
-    let state = Call {
-        imports,
-        deadline: Instant::now() + allowed,
-        last_message: None,
-        memory_was_refused: false,
-    };
-    let mut store = Store::new(engine, state);
+    let mut store = Store::new(engine, Call::new(imports, allowed));
     store.limiter(|call| call);
     // A result can point many times at one string, so the memory cap alone would not bound it.
     store.set_hostcall_fuel(MEMORY_BYTES);
@@ -45,23 +41,32 @@ pub(super) fn run<I: Send + 'static, T>(
     });
 
     let error = match call(&mut store) {
+        // Its sleep was cut short, so it has not done what it meant to.
+        Ok(_) if store.data().wasi.is_some() && Instant::now() >= store.data().deadline => {
+            Trap::Interrupt.into()
+        }
         Ok(answer) => return answer.map_err(|message| format!("failed: {}", shorten(&message))),
         Err(error) => error,
     };
     let call = store.into_data();
     Err(if call.memory_was_refused {
-        format!("needed more than its {} MiB of memory", MEMORY_BYTES >> 20)
+        out_of_memory()
     } else if error.downcast_ref() == Some(&Trap::Interrupt) {
-        format!(
-            "did not finish in {:.1} s (`plugin_timeout_seconds` sets this)",
-            allowed.as_secs_f64()
-        )
+        out_of_time(allowed)
     } else {
         format!("crashed: {}", call.last_message.unwrap_or_else(|| error.root_cause().to_string()))
     })
 }
 
-fn shorten(message: &str) -> String {
+pub(super) fn out_of_memory() -> String {
+    format!("needed more than its {} MiB of memory", MEMORY_BYTES >> 20)
+}
+
+pub(super) fn out_of_time(allowed: Duration) -> String {
+    format!("did not finish in {:.1} s (`plugin_timeout_seconds` sets this)", allowed.as_secs_f64())
+}
+
+pub(super) fn shorten(message: &str) -> String {
     message.chars().take(MESSAGE_CHARS).collect()
 }
 
@@ -98,6 +103,11 @@ impl<I: Send> ResourceLimiter for Call<I> {
 }
 
 impl<I> Call<I> {
+    pub fn new(imports: I, allowed: Duration) -> Self {
+        let deadline = Instant::now() + allowed;
+        Self { imports, deadline, wasi: None, last_message: None, memory_was_refused: false }
+    }
+
     /// A refusal traps. If it only failed, the guest's abort would look like any other crash.
     fn allow(&mut self, fits: bool) -> wasmtime::Result<bool> {
         self.memory_was_refused |= !fits;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::Value;
 use wasmtime::component::{HasSelf, InstancePre, Linker};
 
 use super::bindings::chunker::exports::squad::plugin::plan as wit;
@@ -54,6 +55,14 @@ impl World for Imports {
     fn check(linked: InstancePre<Call<Self>>) -> wasmtime::Result<Self::Checked> {
         ChunkerPre::new(linked)
     }
+
+    fn serve(call: &mut Call<Self>, function: &str, arguments: Value) -> Result<Option<Value>> {
+        if function != "manifests.read" {
+            return Ok(None);
+        }
+        let (path,) = serde_json::from_value(arguments)?;
+        Ok(Some(manifests::Host::read(call, path).into()))
+    }
 }
 
 impl manifests::Host for Call<Imports> {
@@ -76,10 +85,14 @@ impl Chunker {
             return Ok(ChunkPlan::default());
         }
         let input_bytes = paths.iter().map(String::len).sum();
-        let wit::ChunkPlan { split, notice } =
-            self.0.call(Imports(surroundings.clone()), input_bytes, |plugin, store| {
+        let wit::ChunkPlan { split, notice } = self.0.call(
+            Imports(surroundings.clone()),
+            input_bytes,
+            ("plan", [paths]),
+            |plugin, store| {
                 plugin.instantiate(&mut *store)?.squad_plugin_plan().call_plan(store, paths)
-            })?;
+            },
+        )?;
         let Some(split) = split else { return Ok(ChunkPlan { notice, ..ChunkPlan::default() }) };
         check_partition(&split.chunks, paths).map_err(|problem| self.0.nonsense(problem))?;
         let strategy = match split.strategy {

@@ -62,13 +62,17 @@ impl Classifier {
             edited_bytes + commits.iter().map(|commit| commit.message.len()).sum::<usize>();
         let commits: Vec<_> = commits.iter().map(commit).collect();
 
-        let wit::Route { mode, rule, reason } =
-            self.0.call(Imports, input_bytes, |plugin, store| {
+        let wit::Route { mode, rule, reason } = self.0.call(
+            Imports,
+            input_bytes,
+            ("classify", (&files, &commits)),
+            |plugin, store| {
                 plugin
                     .instantiate(&mut *store)?
                     .squad_plugin_classify()
                     .call_classify(store, &files, &commits)
-            })?;
+            },
+        )?;
         if reason.trim().is_empty() {
             return Err(self.0.nonsense(anyhow!("its route has no reason")));
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde_json::{Value, json};
 use wasmtime::Trap;
 
 use super::bindings::reviewer::squad::plugin::{repo, syntax};
@@ -98,6 +99,34 @@ impl syntax::Host for Call<Imports> {
 }
 
 impl Call<Imports> {
+    /// The imports by name, with their arguments in a list.
+    pub(super) fn serve(
+        &mut self,
+        function: &str,
+        arguments: Value,
+    ) -> anyhow::Result<Option<Value>> {
+        use repo::Host as _;
+        use syntax::Host as _;
+        macro_rules! with {
+            ($($name:ident),+ => $answer:expr) => {{
+                let ($($name,)+) = serde_json::from_value(arguments)?;
+                json!($answer)
+            }};
+        }
+        Ok(Some(match function {
+            "repo.read" => with!(path, side => self.read(path, side)),
+            "repo.changed" => with!(path => self.changed(path)),
+            "repo.paths" => with!(prefix, suffix => self.paths(prefix, suffix)),
+            "repo.search" => with!(word, endings => self.search(word, endings)),
+            "syntax.language" => json!(self.language()?),
+            "syntax.match_rules" => with!(rules => self.match_rules(rules)?),
+            "syntax.team_rules" => json!(self.team_rules()?),
+            "syntax.parse" => with!(path, side, folded => self.parse(path, side, folded)?),
+            "syntax.first_error" => with!(side => self.first_error(side)?),
+            _ => return Ok(None),
+        }))
+    }
+
     fn tree(&self, side: Side) -> wasmtime::Result<Option<(&Tree, &Text)>> {
         let parsed = &self.imports.parsed;
         Ok(parsed.tree(side, self.deadline).map_err(interrupt)?.zip(parsed.file.text(side)))

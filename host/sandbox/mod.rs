@@ -6,18 +6,24 @@ mod call;
 mod chunker;
 mod classifier;
 mod engine;
+#[cfg(feature = "extism")]
+mod extism;
+mod format;
 mod imports;
+mod linter;
 mod plugin;
 mod records;
 mod repo;
 mod reviewer;
+mod rulebook;
+mod wasi;
 
 use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 pub use adapter::{
     Adapter, Effort, Failure, FailureKind, HttpRequest, HttpResponse, ProgramOutput, ProgramRun,
@@ -25,17 +31,30 @@ pub use adapter::{
 };
 pub use chunker::{Chunk, ChunkPlan, Chunker, Strategy};
 pub use classifier::{Classifier, Route};
+pub use format::{Format, wrap};
+pub use linter::{Diagnostic, Level as LintLevel, LinterFormats, Point, Unit};
 pub use repo::Repo;
 pub use reviewer::Reviewer;
+pub use rulebook::{Rule, Rulebook};
 
-use crate::settings::{PluginSetting, Role, Settings};
+use crate::settings::{Grades, PluginSetting, Role, Settings};
 use crate::state::Cache;
 use crate::syntax::{RuleCache, TeamRule};
 use crate::{digest, disk};
 use engine::Sandbox;
 use plugin::Plugin;
 
-const COMPONENT_LIMIT: usize = 128 << 20;
+pub const COMPONENT_LIMIT: usize = 128 << 20;
+/// Each name, with its world.
+pub const BUILT_IN: [(&str, &str); 7] = [
+    ("classifier", "classifier"),
+    ("chunker", "chunker"),
+    ("secrets", "reviewer"),
+    ("rules", "reviewer"),
+    ("impact", "reviewer"),
+    ("adapters", "adapter"),
+    ("linters", "linter"),
+];
 
 macro_rules! built_in {
     ($sandbox:expr, $name:literal) => {
@@ -52,94 +71,126 @@ pub struct Plugins {
     pub classifier: Classifier,
     pub chunker: Chunker,
     pub adapter: Adapter,
+    pub linter_formats: LinterFormats,
     /// The built-in `secrets` comes first.
     pub reviewers: Vec<Reviewer>,
     pub rules: Arc<Rulebook>,
-}
-
-/// The ast-grep rules that all reviewers share.
-#[derive(Default)]
-pub struct Rulebook {
-    cache: RuleCache,
-    pub team: Vec<TeamRule>,
+    sandbox: Arc<Sandbox>,
 }
 
 impl Plugins {
     /// Without the team's rules, and without the plugins that `settings` names.
     pub fn built_in(settings: &Settings, cache: Cache) -> Self {
-        Self::of(&sandbox(settings, cache), Rulebook::default())
-    }
-
-    fn of(sandbox: &Arc<Sandbox>, rules: Rulebook) -> Self {
-        let rules = &Arc::new(rules);
-        Self {
-            classifier: Classifier(built_in!(sandbox, "classifier")),
-            adapter: Adapter(built_in!(sandbox, "adapters")),
-            chunker: Chunker(built_in!(sandbox, "chunker")),
-            reviewers: vec![
-                Reviewer::new(built_in!(sandbox, "secrets"), rules, true),
-                Reviewer::new(built_in!(sandbox, "rules"), rules, true),
-                Reviewer::new(built_in!(sandbox, "impact"), rules, false),
-            ],
-            rules: rules.clone(),
-        }
+        let grades = Grades::new(&settings.rules).expect("the settings were validated");
+        Self::with_rules(settings, cache, Rulebook { grades, ..Rulebook::default() })
     }
 
     /// The built-in plugins, and those that `settings` names.
     pub fn new(settings: &Settings, root: &Path, cache: Cache) -> Result<Self> {
-        let (sandbox, cache) = (&sandbox(settings, cache), RuleCache::default());
-        let mut plugins =
-            Self::of(sandbox, Rulebook { team: TeamRule::load_all(root, &cache)?, cache });
-        let rules = &plugins.rules.clone();
+        let (compiled, grades) = (RuleCache::default(), Grades::new(&settings.rules)?);
+        let rules =
+            Rulebook { team: TeamRule::load_all(root, &compiled)?, cache: compiled, grades };
+        let mut plugins = Self::with_rules(settings, cache, rules);
         for setting in &settings.plugins {
-            let name = &setting.name;
-            let bytes =
-                Cow::Owned(read_pinned(setting, root).with_context(|| format!("plugin `{name}`"))?);
-            match setting.role {
-                Role::Classifier => {
-                    plugins.classifier = Classifier(Plugin::new(sandbox, name, bytes))
-                }
-                Role::Chunker => plugins.chunker = Chunker(Plugin::new(sandbox, name, bytes)),
-                Role::Reviewer
-                    if plugins.reviewers.iter().any(|reviewer| reviewer.name() == name) =>
-                {
-                    bail!("two reviewers are named `{name}`. Rename the one in `plugins`")
-                }
-                Role::Reviewer => plugins.reviewers.push(Reviewer::new(
-                    Plugin::new(sandbox, name, bytes),
-                    rules,
-                    false,
-                )),
-            }
+            plugins.add(&setting.name, setting.role, read_pinned(setting, root)?)?;
         }
         Ok(plugins)
+    }
+
+    /// Fails unless the plugin can be loaded.
+    pub fn verify(
+        settings: &Settings,
+        own: &PluginSetting,
+        root: &Path,
+        cache: Cache,
+    ) -> Result<()> {
+        Self::try_out(settings, &own.name, Some(own.role), &read_pinned(own, root)?, cache)
+            .map(drop)
+    }
+
+    /// The same for one that is in no settings yet. Gives its role.
+    pub fn try_out(
+        settings: &Settings,
+        name: &str,
+        role: Option<Role>,
+        wasm: &[u8],
+        cache: Cache,
+    ) -> Result<Role> {
+        let mut plugins = Self::built_in(settings, cache);
+        let role = match role {
+            Some(role) => role,
+            None if Format::of(wasm)? == Format::Extism => bail!("an Extism module needs `--role`"),
+            None => format::role_of(&plugins.sandbox.compile(wasm)?)?,
+        };
+        plugins.add(name, role, wasm.to_vec())?;
+        match role {
+            Role::Adapter => plugins.adapter.own.as_ref().expect("it was added").verify(),
+            Role::Chunker => plugins.chunker.0.verify(),
+            Role::Classifier => plugins.classifier.0.verify(),
+            Role::Reviewer => plugins.reviewers.last().expect("it was added").plugin.verify(),
+        }?;
+        Ok(role)
     }
 
     /// The reviewer that masking relies on. No setting can replace it.
     pub fn secrets(&self) -> &Reviewer {
         &self.reviewers[0]
     }
-}
 
-fn sandbox(settings: &Settings, cache: Cache) -> Arc<Sandbox> {
-    Arc::new(Sandbox::new(cache, Duration::from_secs_f64(settings.plugin_timeout_seconds)))
-}
-
-fn read_pinned(setting: &PluginSetting, root: &Path) -> Result<Vec<u8>> {
-    let bytes = match setting.path.strip_prefix(root) {
-        Ok(relative) => disk::read(root, relative, COMPONENT_LIMIT),
-        Err(_) => disk::read_own(&setting.path, COMPONENT_LIMIT),
-    };
-    let path = setting.path.display();
-    let bytes = bytes
-        .with_context(|| format!("cannot read {path}"))?
-        .with_context(|| format!("{path} does not exist"))?;
-    let actual = digest::of(&bytes);
-    if !actual.eq_ignore_ascii_case(setting.sha256.trim()) {
-        bail!(
-            "{path} has the SHA-256 {actual}, but the settings pin {}. If you meant to change it, update `sha256`",
-            setting.sha256
-        );
+    fn with_rules(settings: &Settings, cache: Cache, rules: Rulebook) -> Self {
+        let timeout = Duration::from_secs_f64(settings.plugin_timeout_seconds);
+        let (sandbox, rules) = (&Arc::new(Sandbox::new(cache, timeout)), &Arc::new(rules));
+        Self {
+            classifier: Classifier(built_in!(sandbox, "classifier")),
+            chunker: Chunker(built_in!(sandbox, "chunker")),
+            adapter: Adapter { built_in: built_in!(sandbox, "adapters"), own: None },
+            linter_formats: LinterFormats(built_in!(sandbox, "linters")),
+            reviewers: vec![
+                Reviewer::new(built_in!(sandbox, "secrets"), rules, true),
+                Reviewer::new(built_in!(sandbox, "rules"), rules, true),
+                Reviewer::new(built_in!(sandbox, "impact"), rules, false),
+            ],
+            rules: rules.clone(),
+            sandbox: sandbox.clone(),
+        }
     }
+
+    fn add(&mut self, name: &str, role: Role, wasm: Vec<u8>) -> Result<()> {
+        let (sandbox, wasm) = (&self.sandbox, Cow::Owned(wasm));
+        match role {
+            Role::Adapter => self.adapter.own = Some(Plugin::new(sandbox, name, wasm)),
+            Role::Chunker => self.chunker = Chunker(Plugin::new(sandbox, name, wasm)),
+            Role::Classifier => self.classifier = Classifier(Plugin::new(sandbox, name, wasm)),
+            Role::Reviewer => {
+                let is_new = self.reviewers.iter().all(|reviewer| reviewer.name() != name);
+                ensure!(is_new, "two reviewers are named `{name}`. Rename the one in `plugins`");
+                self.reviewers.push(Reviewer::new(
+                    Plugin::new(sandbox, name, wasm),
+                    &self.rules,
+                    false,
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn read_pinned(
+    PluginSetting { name, path, sha256, .. }: &PluginSetting,
+    root: &Path,
+) -> Result<Vec<u8>> {
+    let (bytes, path) = match path.strip_prefix(root) {
+        Ok(relative) => (disk::read(root, relative, COMPONENT_LIMIT), relative.display()),
+        Err(_) => (disk::read_own(path, COMPONENT_LIMIT), path.display()),
+    };
+    let bytes = bytes
+        .with_context(|| format!("plugin `{name}`: cannot read {path}"))?
+        .with_context(|| format!("plugin `{name}`: {path} does not exist"))?;
+    let actual = digest::of(&bytes);
+    ensure!(
+        actual.eq_ignore_ascii_case(sha256.trim()),
+        "plugin `{name}`: {path} has the SHA-256 {actual}, but the settings pin {sha256}. If you meant to \
+         change it, update `sha256` or run `squad-host plugin add` again"
+    );
     Ok(bytes)
 }

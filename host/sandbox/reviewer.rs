@@ -2,6 +2,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use serde_json::Value;
 use wasmtime::component::{HasSelf, InstancePre, Linker};
 
 use super::bindings::reviewer::exports::squad::plugin::review as wit;
@@ -9,13 +10,13 @@ use super::bindings::reviewer::{Reviewer as Bindings, ReviewerPre};
 use super::call::Call;
 use super::imports::Imports;
 use super::plugin::{Plugin, World};
-use super::{Repo, Rulebook, records};
+use super::{Repo, Rule, Rulebook, records};
 use crate::change::{ChangedFile, Origin, Status, Text};
 use crate::finding::{Claim, Masker, Related, Severity};
 use crate::syntax::ParsedFile;
 
 pub struct Reviewer {
-    plugin: Plugin<Imports>,
+    pub(super) plugin: Plugin<Imports>,
     rules: Arc<Rulebook>,
     /// It reads only the file under review, and is quick enough for every save.
     pub is_local: bool,
@@ -31,6 +32,10 @@ impl World for Imports {
 
     fn check(linked: InstancePre<Call<Self>>) -> wasmtime::Result<Self::Checked> {
         ReviewerPre::new(linked)
+    }
+
+    fn serve(call: &mut Call<Self>, function: &str, arguments: Value) -> Result<Option<Value>> {
+        call.serve(function, arguments)
     }
 }
 
@@ -49,15 +54,46 @@ impl Reviewer {
             Imports { parsed: parsed.clone(), repo: repo.clone(), rules: self.rules.clone() };
         let input_bytes = text.len() + parsed.file.old.as_ref().map_or(0, |old| old.len());
         let file = records::changed_file(&parsed.file);
-        let findings = self.plugin.call(imports, input_bytes, |plugin, store| {
-            plugin.instantiate(&mut *store)?.squad_plugin_review().call_review(store, &file, text)
-        })?;
+        let findings = self.plugin.call(
+            imports,
+            input_bytes,
+            ("review", (&file, &**text)),
+            |plugin, store| {
+                plugin
+                    .instantiate(&mut *store)?
+                    .squad_plugin_review()
+                    .call_review(store, &file, text)
+            },
+        )?;
         findings
             .into_iter()
             .map(|finding| {
                 self.claim(finding, text).map_err(|problem| self.plugin.nonsense(problem))
             })
             .collect()
+    }
+
+    pub(super) fn rules(&self) -> Result<Vec<Rule>> {
+        let no_file = ChangedFile::unread(String::new(), None, Status::Added, None);
+        let parsed = Arc::new(ParsedFile::new(Arc::new(no_file)));
+        let imports = Imports { parsed, repo: Arc::default(), rules: self.rules.clone() };
+        let rules = self.plugin.call(imports, 0, ("rules", [(); 0]), |plugin, store| {
+            plugin.instantiate(&mut *store)?.squad_plugin_review().call_rules(store).map(Ok)
+        })?;
+        let rule = |rule: wit::Rule| Rule {
+            id: rule.id,
+            reviewer: self.name().to_owned(),
+            class: rule.class,
+            severity: rule.severity.into(),
+            language: rule.language,
+            title: rule.title,
+            explanation: rule.explanation,
+            bad: rule.bad,
+            good: rule.good,
+            has_fix: rule.has_fix,
+            skips_tests: rule.skips_tests,
+        };
+        Ok(rules.into_iter().map(rule).collect())
     }
 
     /// Where it finds secrets in any text, taken as a new file of that name.

@@ -5,12 +5,14 @@ use anyhow::Result;
 use super::{Session, is_ci, variable};
 use crate::agents::Agents;
 use crate::change::Change;
+use crate::linters::Linters;
 use crate::models::{Cancel, Chooser, Client, Cost};
 use crate::review::{self, Engine, Occasion, Options, Progress, Report, Squad, Steps};
 use crate::sandbox::Plugins;
 use crate::settings::Settings;
 use crate::state::events::EVENTS_FILE;
 use crate::state::{Cache, Dismissals, History};
+use crate::wording::some_of;
 
 /// One review, as a front end asks for it.
 pub struct Commission<'a> {
@@ -19,13 +21,13 @@ pub struct Commission<'a> {
     pub plugins: &'a Plugins,
     pub progress: &'a dyn Progress,
     pub occasion: Occasion,
+    pub cancel: Cancel,
     /// Nothing for a review with no model.
     pub models: Option<ModelTerms>,
 }
 
 #[derive(Default)]
 pub struct ModelTerms {
-    pub cancel: Cancel,
     pub no_cache: bool,
     /// What the change is held to, beside its commit messages.
     pub plan: Option<String>,
@@ -51,9 +53,13 @@ impl Commission<'_> {
             [&squad.agents.notices[..], &squad.client.notices, &squad.memory.notices].concat()
         }));
 
+        options.notices.extend(unknown_rules(settings, plugins)?);
+        let linters = Linters::new(settings, root, plugins, self.cancel.clone())?;
+        let linters = Some(&linters).filter(|_| occasion != Occasion::Save);
         let is_ignored = &settings.ignorer()?;
         let engine = Engine {
             plugins,
+            linters,
             squad: squad.as_ref(),
             dismissals: &dismissals,
             is_ignored,
@@ -103,7 +109,7 @@ impl Commission<'_> {
                 settings,
                 &plugins.adapter,
                 &variable,
-                terms.cancel.clone(),
+                self.cancel.clone(),
             )?,
             cache: if terms.no_cache { Cache::default() } else { session.cache("answers") },
             memory: project.map(|project| project.memory()).unwrap_or_default(),
@@ -114,4 +120,27 @@ impl Commission<'_> {
             plan: terms.plan.clone(),
         })
     }
+}
+
+/// A misspelt name would quietly change nothing. A linter's codes are not known until it runs.
+fn unknown_rules(settings: &Settings, plugins: &Plugins) -> Result<Option<String>> {
+    if settings.rules.is_empty() || !settings.linters.is_empty() {
+        return Ok(None);
+    }
+    let all = plugins.all_rules()?;
+    let known = || {
+        all.iter()
+            .flat_map(|rule| [rule.id.as_str(), &rule.class])
+            .chain(plugins.reviewers.iter().map(|it| it.name()))
+    };
+    let names = settings.rules.iter().flat_map(|setting| &setting.names);
+    let unknown: Vec<_> = names
+        .filter(|name| !known().any(|known| known.eq_ignore_ascii_case(name.trim())))
+        .collect();
+    Ok((!unknown.is_empty()).then(|| {
+        format!(
+            "the `rules` setting names {}, which `squad-host rules` does not list",
+            some_of(&unknown, 5)
+        )
+    }))
 }

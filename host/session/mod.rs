@@ -63,6 +63,17 @@ impl Session {
         Plugins::new(settings, &self.workspace.root, self.cache("plugins"))
     }
 
+    /// After the user has had the repository's settings edited. What they typed is trusted, but not
+    /// what came with the clone. Gives whether all is in effect.
+    pub fn trust_own_edit(&self, before: &Loaded) -> Result<bool> {
+        let after = self.settings(Layer::new(), true)?;
+        let is_trusted = before.is_trusted || self.settings(Layer::new(), false)?.is_trusted;
+        if is_trusted && !after.risky.is_empty() {
+            self.trust_store()?.allow(&after.risky)?;
+        }
+        Ok(is_trusted)
+    }
+
     pub fn trust_store(&self) -> Result<TrustStore> {
         let user = self
             .user

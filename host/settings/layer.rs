@@ -76,7 +76,7 @@ pub(super) fn anchor_paths(layer: &mut Layer, folder: &Path) {
 
 /// A stronger value replaces a weaker one, but objects merge and these lists add up.
 pub(super) fn merge(weaker: &mut Layer, stronger: Layer) {
-    const ADDING_LISTS: [&str; 2] = ["ignore", "plugins"];
+    const ADDING_LISTS: [&str; 3] = ["ignore", "plugins", "rules"];
     for (key, value) in stronger {
         match (weaker.get_mut(&key), value) {
             (Some(Value::Object(weaker)), Value::Object(stronger)) => merge(weaker, stronger),

@@ -5,20 +5,22 @@ mod environment;
 mod layer;
 mod load;
 mod models;
+mod offline;
 mod trust;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use edit::edit_repository_file;
+pub use edit::{edit_repository_file, put_in_list};
 pub use layer::{Layer, line_of, to_settings};
 pub use load::{Loaded, REPOSITORY_FILE, Sources};
 pub use models::{ClassifierKind, Endpoint, ModelSetting, Provider, Tier};
+pub use offline::{Grades, LinterSetting, PathSet, RuleSetting};
 pub use trust::Risky;
 
 use crate::finding::FailOn;
@@ -36,6 +38,10 @@ pub struct Settings {
     pub ignore: Vec<String>,
     /// The least severity that makes the exit code 1.
     pub fail_on: FailOn,
+    /// Turns offline findings off or re-grades them. Of the entries that apply, the last decides.
+    pub rules: Vec<RuleSetting>,
+    /// Linters to run as reviewers, by name. From a repository, this needs trust.
+    pub linters: BTreeMap<String, LinterSetting>,
     /// WASM components to load. From a repository, this needs trust.
     pub plugins: Vec<PluginSetting>,
     /// How long one call of a plugin may take. It gets as much again for each MiB that it is given.
@@ -85,13 +91,26 @@ pub struct PluginSetting {
     pub sha256: String,
 }
 
-/// A classifier or chunker replaces the built-in one. A reviewer joins the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+// A classifier or chunker replaces the built-in one. A reviewer joins the others, and an adapter
+// serves the provider `plugin`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
     Classifier,
     Chunker,
     Reviewer,
+    Adapter,
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Classifier => "classifier",
+            Self::Chunker => "chunker",
+            Self::Reviewer => "reviewer",
+            Self::Adapter => "adapter",
+        }
+    }
 }
 
 impl Default for Settings {
@@ -101,6 +120,8 @@ impl Default for Settings {
             project: None,
             ignore: Vec::new(),
             fail_on: FailOn::default(),
+            rules: Vec::new(),
+            linters: BTreeMap::new(),
             plugins: Vec::new(),
             plugin_timeout_seconds: 10.0,
             providers: Vec::new(),
@@ -129,18 +150,9 @@ impl Settings {
 
     /// Says whether the `ignore` setting names a path.
     pub fn ignorer(&self) -> Result<impl Fn(&str) -> bool + Send + Sync + use<>> {
-        let mut builder = GitignoreBuilder::new(".");
-        builder.allow_unclosed_class(false);
-        for pattern in &self.ignore {
-            builder
-                .add_line(None, pattern.strip_prefix("./").unwrap_or(pattern))
-                .context("`ignore`")?;
-        }
-        let patterns: Gitignore = builder.build().context("`ignore`")?;
+        let ignored = PathSet::new(&self.ignore).context("`ignore`")?;
         // The file that says what is ignored cannot hide its own edits.
-        Ok(move |path: &str| {
-            path != REPOSITORY_FILE && patterns.matched_path_or_any_parents(path, false).is_ignore()
-        })
+        Ok(move |path: &str| path != REPOSITORY_FILE && ignored.holds(path))
     }
 
     /// What the types alone cannot check.
@@ -165,6 +177,8 @@ impl Settings {
             (0.1..=86400.0).contains(&self.request_timeout_seconds),
             "`request_timeout_seconds` must be from 0.1 to 86400"
         );
+        self.linters.iter().try_for_each(|(name, linter)| linter.validate(name))?;
+        Grades::new(&self.rules)?;
         self.ignorer().map(drop)
     }
 }

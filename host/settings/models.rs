@@ -29,6 +29,7 @@ pub enum Provider {
     CodexCli,
     GeminiCli,
     Command,
+    Plugin,
 }
 
 impl Provider {
@@ -41,6 +42,7 @@ impl Provider {
             Self::CodexCli => "codex-cli",
             Self::GeminiCli => "gemini-cli",
             Self::Command => "command",
+            Self::Plugin => "plugin",
         }
     }
 

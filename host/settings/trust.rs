@@ -6,8 +6,9 @@ use super::Settings;
 use super::layer::Layer;
 use crate::digest;
 
-const RISKY_KEYS: [&str; 10] = [
+const RISKY_KEYS: [&str; 11] = [
     "plugins",
+    "linters",
     "providers",
     "model",
     "agent_models",

@@ -84,7 +84,7 @@ impl Dismissals {
             file(&case.fingerprint),
             serde_json::to_string_pretty(&Case { id: String::new(), ..case.clone() })?,
         );
-        write::replace_in_repository(&self.root, &file, &(json + "\n"))
+        write::replace_in_repository(&self.root, &file, (json + "\n").as_bytes())
             .with_context(|| format!("cannot write {}", file.display()))?;
         Ok(file)
     }

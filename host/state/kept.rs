@@ -70,7 +70,7 @@ impl Kept {
             for related in finding.related.iter_mut().filter(|it| it.file == self.finding.file) {
                 related.line = related.line.saturating_add(*lines.start()).saturating_sub(first);
             }
-            finding
+            Finding { excuse: finding.excuse_in(text, text), ..finding }
         };
         copies.into_iter().map(at).collect()
     }

@@ -23,11 +23,11 @@ pub(super) fn prepare(root: &Path, relative: &Path) -> io::Result<PathBuf> {
 }
 
 /// For a file that is to be committed, and so must be as readable as the user's others.
-pub fn replace_in_repository(root: &Path, relative: &Path, text: &str) -> io::Result<()> {
+pub fn replace_in_repository(root: &Path, relative: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = prepare(root, relative)?;
     let folder = path.parent().expect("a file has a folder");
     let mut file =
         tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    file.write_all(text.as_bytes())?;
+    file.write_all(bytes)?;
     file.persist(path).map(drop).map_err(|failure| failure.error)
 }

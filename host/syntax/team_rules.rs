@@ -71,10 +71,8 @@ impl TeamRule {
                 anyhow!("there is no grammar for {}. {}", config.language, Language::choices());
             return Err(problem.context(at_key("language:")));
         };
-        for (key, value) in [("id", &config.id), ("message", &config.message)] {
-            if value.trim().is_empty() {
-                return Err(anyhow!("a rule needs the key `{key}`").context(place));
-            }
+        if config.id.trim().is_empty() {
+            return Err(anyhow!("a rule needs an `id`").context(place));
         }
         let compile = |language| cache.compile(language, std::slice::from_ref(&source));
         compile(language).map_err(anyhow::Error::msg).context(at_key("rule:"))?;

@@ -43,7 +43,10 @@ impl Tree {
     ) -> Result<Self, OutOfTime> {
         // Grammars take NUL for the end of the file, which would hide the code after it.
         // To a compiler a lone CR ends a comment, so it must to the grammar too.
-        let src = text.replace('\0', " ").replace('\r', "\n");
+        let src = match memchr::memchr2(0, b'\r', text.as_bytes()) {
+            Some(_) => text.replace('\0', " ").replace('\r', "\n"),
+            None => text.to_owned(),
+        };
         let mut parser = Parser::new();
         parser
             .set_language(&language.grammar.get_ts_language())
@@ -144,7 +147,10 @@ impl Tree {
 
 fn after(point: Point, text: &str) -> Point {
     match text.rfind('\n') {
-        Some(last) => Point::new(point.row + text.matches('\n').count(), text.len() - last - 1),
+        Some(last) => Point::new(
+            point.row + memchr::memchr_iter(b'\n', text.as_bytes()).count(),
+            text.len() - last - 1,
+        ),
         None => Point::new(point.row, point.column + text.len()),
     }
 }

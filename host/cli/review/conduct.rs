@@ -13,7 +13,7 @@ use crate::git::{self, Target};
 use crate::models::Cancel;
 use crate::review::{Occasion, Options, Progress, Report, Steps};
 use crate::session::{Commission, ModelTerms, Session};
-use crate::settings::{Loaded, REPOSITORY_FILE};
+use crate::settings::{Loaded, REPOSITORY_FILE, Settings};
 
 const COMMITS_WITHOUT_ASKING: usize = 10;
 const INTENT_BYTES: usize = 1 << 20;
@@ -77,17 +77,17 @@ pub(super) fn conduct(
         notices: loaded.notices.iter().cloned().chain(steers_itself(&change, loaded)).collect(),
         started,
     };
-    let models = if !arguments.offline && settings.names_models() {
-        Some(ModelTerms { cancel: cancel_on_interrupt()?, no_cache: arguments.no_cache, plan })
-    } else {
-        None
-    };
+    let models = (!arguments.offline && settings.names_models())
+        .then_some(ModelTerms { no_cache: arguments.no_cache, plan });
+    let starts_programs = models.is_some() || !settings.linters.is_empty();
+    let cancel = if starts_programs { cancel_on_interrupt()? } else { Cancel::default() };
     let commission = Commission {
         session,
         settings,
         plugins,
         progress,
         occasion: Occasion::CommandLine,
+        cancel,
         models,
     };
     Ok(commission.run(&change, steps, options)?.0)
@@ -96,11 +96,12 @@ pub(super) fn conduct(
 fn steers_itself(change: &Change, loaded: &Loaded) -> Option<String> {
     let steers =
         |key: &str| loaded.origins.get(key).is_some_and(|origin| origin == REPOSITORY_FILE);
-    let is_steered = steers("fail_on") || steers("ignore") && !loaded.settings.ignore.is_empty();
+    let Settings { ignore, rules, .. } = &loaded.settings;
+    let is_steered = steers("fail_on")
+        || steers("ignore") && !ignore.is_empty()
+        || steers("rules") && !rules.is_empty();
     (is_steered && change.file(REPOSITORY_FILE).is_some()).then(|| {
-        format!(
-            "this change edits {REPOSITORY_FILE}, whose `ignore` and `fail_on` steer its own review"
-        )
+        format!("this change edits {REPOSITORY_FILE}, whose `ignore`, `rules` and `fail_on` steer its own review")
     })
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::{Mark, Raised};
 use crate::finding::Finding;
 use crate::lsp::text::Snapshot;
+use crate::sandbox::Plugins;
 use crate::state::Kept;
 use crate::syntax::{Fingerprinter, ParsedFile};
 
@@ -17,14 +18,17 @@ pub struct Saved<'a> {
     /// What the offline reviewers say of all its lines.
     pub offline: &'a [Finding],
     pub kept: &'a [Kept],
+    pub plugins: &'a Plugins,
 }
 
 impl Saved<'_> {
     /// `shown` are the marks of earlier reviews in the snapshot.
     pub fn reviewed(&self, shown: Vec<Mark>) -> Vec<Mark> {
-        let Self { snapshot, parsed, offline, kept } = *self;
-        let (by_rules, mut by_models): (Vec<_>, Vec<_>) =
-            shown.into_iter().partition(|mark| mark.finding().rule.is_some());
+        let Self { snapshot, parsed, offline, kept, plugins } = *self;
+        let is_local =
+            |name: &str| plugins.reviewers.iter().any(|it| it.is_local && it.name() == name);
+        let (by_rules, mut by_others): (Vec<_>, Vec<_>) =
+            shown.into_iter().partition(|mark| is_local(&mark.finding().raised_by));
         let asked_for: HashSet<_> = by_rules
             .iter()
             .map(|mark| (&mark.finding().class, snapshot.in_text(&mark.bytes)))
@@ -34,14 +38,14 @@ impl Saved<'_> {
         };
         let mut all: Vec<Raised> =
             offline.iter().filter(is_asked_for).cloned().map(Raised::from).collect();
-        if by_models.is_empty() && kept.is_empty() {
+        if by_others.is_empty() && kept.is_empty() {
             return Mark::place(all, snapshot);
         }
 
-        by_models.retain(|mark| self.is_intact(mark));
+        by_others.retain(|mark| self.is_intact(mark));
         let copies: Vec<Vec<(Range<usize>, Finding)>> =
             kept.iter().map(|kept| self.copies(kept)).collect();
-        let carried: Vec<_> = by_models.iter().map(|mark| snapshot.in_text(&mark.bytes)).collect();
+        let carried: Vec<_> = by_others.iter().map(|mark| snapshot.in_text(&mark.bytes)).collect();
         let flagged = copies.iter().flatten().map(|(bytes, _)| bytes).chain(&carried);
         let mut fingerprinter =
             Fingerprinter::only_for(&snapshot.text, parsed.authored_tree(), flagged);
@@ -62,14 +66,20 @@ impl Saved<'_> {
             }));
         }
         let mut marks = Mark::place(all, snapshot);
-        for (mut mark, bytes) in by_models.into_iter().zip(carried) {
+        for (mut mark, bytes) in by_others.into_iter().zip(carried) {
             let raised = Arc::make_mut(&mut mark.raised);
             let original = raised.kept_as.clone().unwrap_or(raised.finding.fingerprint.clone());
             let is_kept = kept.iter().any(|kept| kept.finding.fingerprint == original);
             // A function may have been renamed around it, and an overturn must match what CI sees.
-            if let Some(now) = fingerprint(&raised.finding, &bytes) {
+            if let Some(now) =
+                fingerprint(&raised.finding, &bytes).filter(|_| raised.finding.rule.is_none())
+            {
                 (raised.finding.fingerprint, raised.finding.anchor) = (now.whole, now.anchor);
             }
+            let lines = snapshot.text.lines_of(&bytes);
+            (raised.finding.line, raised.finding.end_line) =
+                (Some(*lines.start()), Some(*lines.end()));
+            raised.finding.excuse = raised.finding.excuse_in(&snapshot.text, &snapshot.text);
             let is_superseded = raised.kept_as.is_some() && !is_kept
                 || marks.iter().any(|found| {
                     [&original, &raised.finding.fingerprint].contains(&&found.finding().fingerprint)

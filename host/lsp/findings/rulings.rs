@@ -48,7 +48,8 @@ fn record(editor: &Arc<Editor>, ruling: &Ruling) -> Result<String> {
             rulings.overturn(case, &ruling.reason)?;
             format!("overturned. Commit {DISMISSALS_FOLDER}/ to share this.")
         }
-        Standing::Dismissed(dismissal) => reinstate(
+        Standing::Dismissed(None) => bail!("delete its `squad-ignore` comment to reinstate it"),
+        Standing::Dismissed(Some(dismissal)) => reinstate(
             dismissal.clone(),
             &format!("reinstated. Commit {DISMISSALS_FOLDER}/ to share this."),
         )?,

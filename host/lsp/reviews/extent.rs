@@ -9,7 +9,8 @@ use crate::syntax::{Definition, Outline, Tree};
 /// paragraph.
 pub fn lines(path: &str, text: &Text, selection: &Range<usize>) -> RangeInclusive<u32> {
     let lines = text.lines_of(selection);
-    if !selection.is_empty() {
+    // In Helix and Kakoune, a cursor is a selection of one character.
+    if text[selection.clone()].chars().nth(1).is_some() {
         return lines;
     }
     let line = *lines.start();

@@ -157,14 +157,14 @@ fn run(
     change: &Change,
     mode: Option<Mode>,
 ) -> Result<(Report, Cost)> {
-    let models = ModelTerms { cancel: task.cancel.clone(), ..ModelTerms::default() };
     let commission = Commission {
         session,
         settings,
         plugins: &setup.config.plugins,
         progress: task,
         occasion: task.occasion,
-        models: settings.names_models().then_some(models),
+        cancel: task.cancel.clone(),
+        models: settings.names_models().then(ModelTerms::default),
     };
     let project = session.project_name(settings);
     let options =

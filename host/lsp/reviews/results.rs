@@ -106,8 +106,11 @@ fn list(
     raised: Vec<Raised>,
     answered: Option<&ChangedFile>,
 ) {
-    let (by_rules, by_models): (Vec<_>, Vec<_>) =
-        raised.into_iter().partition(|it| it.finding.rule.is_some());
+    let setup = editor.setup(root);
+    let is_scanned = |it: &Raised| {
+        setup.config.plugins.reviewers.iter().any(|own| own.name() == it.finding.raised_by)
+    };
+    let (by_rules, by_others): (Vec<_>, Vec<_>) = raised.into_iter().partition(is_scanned);
     for uri in watch::list(editor, root, Path::new(path)) {
         watch::reload(editor, &uri, &Place::in_root(root, Path::new(path)));
         let tab = editor.documents().get(&uri).map(|document| {
@@ -118,7 +121,7 @@ fn list(
             }
             Tab::of(&uri, document)
         });
-        tab.inspect(|tab| install(editor, tab, by_models.clone(), answered));
+        tab.inspect(|tab| install(editor, tab, by_others.clone(), answered));
     }
 }
 

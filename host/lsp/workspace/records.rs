@@ -24,7 +24,8 @@ pub struct Records {
 pub enum Standing<'a> {
     Stands,
     OverturnedByNando(&'a str),
-    Dismissed(&'a Case),
+    /// With its file, unless a comment in the code does it.
+    Dismissed(Option<&'a Case>),
 }
 
 impl Records {
@@ -61,7 +62,8 @@ impl Records {
         let is_gone = |path: &str| self.root.join(path).symlink_metadata().is_err();
         let by_nando = mark.raised.overturned_because.as_deref();
         match (self.dismissals.of(mark.finding(), is_gone), by_nando) {
-            (Some(case), _) => Standing::Dismissed(case),
+            _ if mark.finding().excuse.is_some() => Standing::Dismissed(None),
+            (Some(case), _) => Standing::Dismissed(Some(case)),
             (None, Some(reason)) if !self.history.is_reinstated(&mark.finding().fingerprint) => {
                 Standing::OverturnedByNando(reason)
             }

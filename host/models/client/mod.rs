@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::health::Health;
 use super::meter::Meter;
@@ -75,6 +75,10 @@ impl<'a> Client<'a> {
     ) -> Result<Self> {
         let (mut access, health, mut notices) = (BTreeMap::new(), Health::default(), Vec::new());
         for &provider in &chooser.providers {
+            ensure!(
+                adapter.serves(provider),
+                "the provider `plugin` needs an adapter under `plugins` in the settings"
+            );
             let way = Access::to(provider, settings, variable)?;
             if let Some(remedy) =
                 way.missing_key().filter(|_| matches!(&way, Access::Api(api) if api.is_maker))

@@ -49,3 +49,14 @@ pub mod adapter {
         with: { "squad:plugin/log@0.1.0": super::classifier::squad::plugin::log },
     });
 }
+
+pub mod linter {
+    wit_bindgen::generate!({
+        path: "../../wit",
+        world: "linter",
+        pub_export_macro: true,
+        export_macro_name: "export_linter",
+        default_bindings_module: "squad_sdk::bindings::linter",
+        with: { "squad:plugin/log@0.1.0": super::classifier::squad::plugin::log },
+    });
+}

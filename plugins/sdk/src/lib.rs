@@ -10,6 +10,7 @@ pub mod bindings;
 pub mod chunker;
 pub mod classifier;
 mod lines;
+pub mod linter;
 pub mod paths;
 pub mod reviewer;
 

@@ -16,7 +16,7 @@ mod wrapping;
 
 use std::ops::Range;
 
-use squad_sdk::reviewer::{Finding, Reviewer, Severity};
+use squad_sdk::reviewer::{Finding, Reviewer, Rule, Severity};
 use squad_sdk::{ChangedFile, FileKind, Lines, Origin, paths};
 
 use providers::Provider;
@@ -26,6 +26,33 @@ pub struct Secrets;
 impl Reviewer for Secrets {
     fn review(file: ChangedFile, text: String) -> Result<Vec<Finding>, String> {
         Ok(scan(&file, &text))
+    }
+
+    fn rules() -> Vec<Rule> {
+        let tokens = providers::SHAPES.iter().map(|shape| Kind::Token(shape.provider));
+        let rule = |kind| {
+            let found =
+                Secret { bytes: 0..0, kind }.into_finding(&Lines::new(""), Severity::MustFix);
+            Rule {
+                id: found.rule,
+                class: found.class,
+                severity: found.severity,
+                language: String::new(),
+                title: found.title,
+                explanation: found.detail,
+                bad: String::new(),
+                good: String::new(),
+                has_fix: false,
+                skips_tests: false,
+            }
+        };
+        let mut all: Vec<Rule> = [Kind::PrivateKey, Kind::InUrl, Kind::Assigned]
+            .into_iter()
+            .chain(tokens)
+            .map(rule)
+            .collect();
+        all.dedup_by(|a, b| a.id == b.id);
+        all
     }
 }
 

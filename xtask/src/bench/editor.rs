@@ -12,17 +12,23 @@ use super::measure::Bench;
 use super::offline::write_ast_grep_project;
 use super::{Checkout, print_header};
 
-/// A file of each checkout, and a line that a rule flags in its language.
-const FILES: [(&str, &str, &str); 5] = [
-    ("flask", "tests/test_basic.py", "breakpoint()"),
-    ("flask", "src/flask/views.py", "breakpoint()"),
-    ("express", "test/app.router.js", "debugger;"),
-    (
+/// A file of a checkout, how its top-level items start, and a line that a rule flags there.
+const FILES: [[&str; 4]; 5] = [
+    ["flask", "tests/test_basic.py", "def ", "breakpoint()"],
+    ["flask", "src/flask/views.py", "class ", "breakpoint()"],
+    ["express", "test/app.router.js", "  describe(", "debugger;"],
+    [
         "trpc",
         "packages/server/src/unstable-core-do-not-import/http/resolveResponse.ts",
+        "function ",
         "debugger;",
-    ),
-    ("ripgrep", "crates/core/flags/defs.rs", "async fn f(d: D) { std::thread::sleep(d); }"),
+    ],
+    [
+        "ripgrep",
+        "crates/core/flags/defs.rs",
+        "impl ",
+        "async fn f(d: D) { std::thread::sleep(d); }",
+    ],
 ];
 const SAVES_A_RUN: usize = 10;
 /// Between saves, so that what a server does afterwards is not taken for the other's work.
@@ -46,7 +52,7 @@ pub fn run(bench: &Bench, checkouts: &[Checkout]) -> Result<()> {
         "Ratios",
         "Memory of each",
     ]);
-    for (name, file, flagged) in FILES {
+    for [name, file, item, flagged] in FILES {
         let folder = &checkouts.iter().find(|it| it.name == name).context("no checkout")?.folder;
         let text =
             fs::read_to_string(folder.join(file)).with_context(|| format!("cannot read {file}"))?;
@@ -56,16 +62,11 @@ pub fn run(bench: &Bench, checkouts: &[Checkout]) -> Result<()> {
 
         // Before each top-level item in turn, so that no one place decides.
         let lines: Vec<&str> = text.split_inclusive('\n').collect();
-        let starts_item =
-            |at: &usize| lines[at - 1] == "\n" && !lines[*at].starts_with(char::is_whitespace);
+        let starts_item = |at: &usize| lines[at - 1] == "\n" && lines[*at].starts_with(item);
         let places: Vec<usize> = (1..lines.len()).filter(starts_item).collect();
+        ensure!(places.len() > 1, "{file} has too few items");
         let mut previous = None;
-        for (version, &line) in
-            (1..=bench.runs * SAVES_A_RUN + 1).zip(places.iter().cycle().step_by(7))
-        {
-            if previous == Some(line) {
-                continue;
-            }
+        for (version, &line) in (1..=bench.runs * SAVES_A_RUN + 1).zip(places.iter().cycle()) {
             let edited = [&lines[..line].concat(), flagged, "\n", &lines[line..].concat()].concat();
             let removal = previous.replace(line).map(|old| change(old, old + 1, ""));
             let changes = Vec::from_iter(removal.into_iter().chain([change(

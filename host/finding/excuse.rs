@@ -1,0 +1,46 @@
+//! `squad-ignore: CLASS REASON`, the comment with which a person overturns a finding in place.
+
+use super::Finding;
+use crate::change::Text;
+
+const MARKER: &str = "squad-ignore:";
+const COMMENT_STARTS: [&str; 7] = ["#", "//", "/*", "*", "--", ";", "%"];
+const COMMENT_ENDS: [&str; 2] = ["*/", "-->"];
+/// Minified code would be searched again for each of its findings.
+const LINE_BYTES: usize = 4096;
+
+impl Finding {
+    /// The reason in such a comment: on its first or last line, or alone on the lines just above.
+    /// `shown` is the text itself, or the text with its secrets masked.
+    pub fn excuse_in(&self, text: &Text, shown: &str) -> Option<String> {
+        let comment = |line| comment(&shown[text.line_range(line)]);
+        let (first, last) = self.line.zip(self.end_line)?;
+        let above = (1..first).rev().map_while(|line| comment(line).filter(|(alone, _)| *alone));
+        let beside = [first, last].into_iter().filter_map(comment);
+        beside.chain(above).find_map(|(_, words)| {
+            let words =
+                words.split_whitespace().collect::<Vec<_>>().join(" ").replace(", ", ",\u{a0}");
+            let (names, reason) = words.split_once(' ').unwrap_or((&words, ""));
+            let is_own = |name: &str| {
+                let name = name.trim().trim_end_matches(':');
+                [&self.class]
+                    .into_iter()
+                    .chain(&self.rule)
+                    .any(|own| own.eq_ignore_ascii_case(name))
+            };
+            let reason = reason.replace(",\u{a0}", ", ");
+            let reason =
+                Some(reason.trim_start_matches(['-', ' '])).filter(|reason| !reason.is_empty());
+            names.split(',').any(is_own).then(|| reason.unwrap_or("No reason was given").to_owned())
+        })
+    }
+}
+
+/// Whether the comment is alone on its line, and what follows the marker.
+fn comment(line: &str) -> Option<(bool, &str)> {
+    let at = (line.len() <= LINE_BYTES).then(|| line.to_ascii_lowercase().find(MARKER))??;
+    let (before, after) = (line[..at].trim_end(), &line[at + MARKER.len()..]);
+    let is_alone = !before.contains(char::is_alphanumeric);
+    let words = COMMENT_ENDS.iter().find_map(|end| Some(after.split_once(end)?.0)).unwrap_or(after);
+    COMMENT_STARTS.iter().any(|start| before.ends_with(start)).then_some((is_alone, words))
+}

@@ -1,0 +1,69 @@
+//! Runs another program to its end, and leaves none of its children behind.
+
+use std::io;
+use std::process::Stdio;
+
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
+use tokio::process::Command;
+
+use crate::change::decode;
+
+pub struct Output {
+    /// Nothing if a signal ended it.
+    pub exit_code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub enum Fault {
+    CannotStart(io::Error),
+    CannotRead(io::Error),
+    PrintsTooMuch,
+}
+
+/// Dropping the future kills the program. `limit` is in bytes, for each stream.
+pub async fn run(mut command: Command, input: &str, limit: usize) -> Result<Output, Fault> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
+    #[cfg(unix)]
+    command.process_group(0);
+    let mut child = command.spawn().map_err(Fault::CannotStart)?;
+    #[cfg(unix)]
+    let group = child.id().map(ProcessGroup);
+
+    let (mut stdin, stdout, stderr) =
+        (child.stdin.take(), child.stdout.take(), child.stderr.take());
+    let feed = async move {
+        // A program may answer without reading everything.
+        let _ = stdin.as_mut().expect("stdin is piped").write_all(input.as_bytes()).await;
+        Ok(())
+    };
+    // What it leaves running would hold the pipes open.
+    let exit = async {
+        let status = child.wait().await;
+        #[cfg(unix)]
+        drop(group);
+        Ok(status.ok().and_then(|status| status.code()))
+    };
+    let ((), stdout, stderr, exit_code) =
+        tokio::try_join!(feed, read_all(stdout, limit), read_all(stderr, limit), exit)?;
+    Ok(Output { exit_code, stdout, stderr })
+}
+
+async fn read_all(pipe: Option<impl AsyncRead + Unpin>, limit: usize) -> Result<String, Fault> {
+    let (mut bytes, mut pipe) =
+        (Vec::new(), pipe.expect("the stream is piped").take(limit as u64 + 1));
+    pipe.read_to_end(&mut bytes).await.map_err(Fault::CannotRead)?;
+    if bytes.len() > limit { Err(Fault::PrintsTooMuch) } else { Ok(decode(&bytes).into_owned()) }
+}
+
+/// Ends a program's own children with it.
+#[cfg(unix)]
+struct ProcessGroup(u32);
+
+#[cfg(unix)]
+impl Drop for ProcessGroup {
+    fn drop(&mut self) {
+        use rustix::process::{Pid, Signal, kill_process_group};
+        let _ = Pid::from_raw(self.0 as i32).map(|leader| kill_process_group(leader, Signal::KILL));
+    }
+}
