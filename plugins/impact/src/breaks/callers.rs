@@ -10,7 +10,7 @@ use squad_sdk::reviewer::repo::{self, Side};
 use super::members::Members;
 use super::modules::{self, Reference};
 use super::workspace::{Source, Workspace};
-use super::{Target, namespaces, rivals};
+use super::{Target, namespaces, rivals, screen};
 use crate::files;
 use crate::languages::Linking;
 use crate::model::{Binding, Import, Mention, Qualifier};
@@ -68,6 +68,7 @@ fn candidates(workspace: &Workspace, target: &Target, members: &Members) -> Vec<
         let is_own = path == target.path && target.change.is_removal() && old.owners.is_empty();
         if (is_plausible || path == target.path)
             && !is_own
+            && screen::may_be_broken(&text, &target.change, workspace.language, names_it)
             && (workspace.language.reaches)(path, &text, target.path)
             && !probes_for(&text, &old.name)
         {

@@ -8,6 +8,7 @@ mod modules;
 mod namespaces;
 mod report;
 mod rivals;
+mod screen;
 mod workspace;
 
 use squad_sdk::Status;

@@ -128,9 +128,12 @@ pub fn is_only_member(workspace: &Workspace, target: &Target) -> bool {
     let name = &target.change.old.name;
     let may_declare = |path: &&String| {
         let text = workspace.text(path);
-        occurrences(&text, name).any(|at| {
-            !text[..at].ends_with(['.', '>', ':']) || !text[at + name.len()..].starts_with('(')
-        })
+        let is_no_call = |line: &str| {
+            occurrences(line, name).any(|at| {
+                !line[..at].ends_with(['.', '>', ':']) || !line[at + name.len()..].starts_with('(')
+            })
+        };
+        text.lines().any(|line| is_no_call(line) && is_code(line))
     };
     let declares = |path: &String| {
         workspace.whole(path).is_none_or(|source| {
