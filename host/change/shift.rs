@@ -11,6 +11,8 @@ pub struct Edit {
     pub new: Range<usize>,
     /// What it inserts starts, or ends, with a letter or digit, and so joins the word beside it.
     joins: (bool, bool),
+    /// It changes only white space.
+    is_layout: bool,
 }
 
 /// Edits in order, none overlapping.
@@ -30,21 +32,37 @@ impl Shift {
         let (old_starts, new_starts) = (line_starts(old), line_starts(new));
         let mut input = InternedInput::default();
         input.reserve(old_starts.len() as u32, new_starts.len() as u32);
-        input.update_before(old_starts.windows(2).map(|line| &old[line[0]..line[1]]));
-        input.update_after(new_starts.windows(2).map(|line| &new[line[0]..line[1]]));
-        let mut edits = Vec::new();
-        for hunk in Diff::compute(Algorithm::Myers, &input).hunks() {
-            let before = &old_starts[hunk.before.start as usize..=hunk.before.end as usize];
-            let after = &new_starts[hunk.after.start as usize..=hunk.after.end as usize];
-            let whole = |starts: &[usize]| starts[0]..starts[starts.len() - 1];
-            let edit = |(before, after)| Edit::trimmed(old, whole(before), new, whole(after));
-            // As many lines as before are likely the same lines, indented or ended differently.
-            if before.len() == after.len() {
-                edits.extend(before.windows(2).zip(after.windows(2)).map(edit));
-            } else {
-                edits.push(edit((before, after)));
+        // Lines are paired without their indent and their end, which formatters change.
+        input.update_before(old_starts.windows(2).map(|line| old[line[0]..line[1]].trim()));
+        input.update_after(new_starts.windows(2).map(|line| new[line[0]..line[1]].trim()));
+        let (mut edits, mut paired) = (Vec::new(), (0, 0));
+        let diff = Diff::compute(Algorithm::Myers, &input);
+        let hunks = diff.hunks().map(|hunk| (hunk.before, hunk.after));
+        // As many lines as before are likely the same lines, each edited.
+        let unpaired = hunks.filter(|(before, after)| before.len() != after.len());
+        let end = |starts: &[usize]| starts.len() as u32 - 1..starts.len() as u32 - 1;
+        for (before, after) in unpaired.chain([(end(&old_starts), end(&new_starts))]) {
+            let lines = |starts: &[usize], lines: Range<u32>| {
+                starts[lines.start as usize]..starts[lines.end as usize]
+            };
+            for (a, b) in (paired.0..before.start).zip(paired.1..) {
+                Edit::of_line(
+                    old,
+                    lines(&old_starts, a..a + 1),
+                    new,
+                    lines(&new_starts, b..b + 1),
+                    &mut edits,
+                );
             }
+            paired = (before.end, after.end);
+            edits.push(Edit::trimmed(
+                old,
+                lines(&old_starts, before),
+                new,
+                lines(&new_starts, after),
+            ));
         }
+        edits.retain(|edit| !edit.old.is_empty() || !edit.new.is_empty());
         let moved = |range: Range<usize>| offset + range.start..offset + range.end;
         let moved = |edit: Edit| Edit { old: moved(edit.old), new: moved(edit.new), ..edit };
         Self(edits.into_iter().map(moved).collect())
@@ -54,17 +72,22 @@ impl Shift {
         &self.0
     }
 
-    /// Nothing if those bytes were edited.
+    /// Nothing if more than the layout of those bytes was edited.
     pub fn range(&self, bytes: &Range<usize>) -> Option<Range<usize>> {
         let first = self.0.partition_point(|edit| edit.old.end < bytes.start);
-        let mut near = self.0[first..].iter().take_while(|edit| edit.old.start <= bytes.end);
-        let alters = |Edit { old, joins, .. }: &Edit| {
-            old.start < bytes.end && bytes.start < old.end
+        let near = self.0[first..].iter().take_while(|edit| edit.old.start <= bytes.end);
+        let alters = |Edit { old, joins, is_layout, .. }: &Edit| {
+            old.start < bytes.end && bytes.start < old.end && !is_layout
                 || old.start == bytes.end && joins.0 && !bytes.is_empty()
                 || old.end == bytes.start && joins.1
         };
+        if near.clone().any(alters) {
+            return None;
+        }
+        // What is inserted at its end stays outside it.
+        let at_end = near.into_iter().find(|edit| edit.old.start == bytes.end);
         let start = self.offset(bytes.start);
-        (!near.any(alters)).then(|| start..start + bytes.len())
+        Some(start..at_end.map_or(self.offset(bytes.end), |edit| edit.new.start).max(start))
     }
 
     /// An offset in replaced bytes goes to the start of their replacement.
@@ -79,6 +102,22 @@ impl Shift {
 }
 
 impl Edit {
+    /// The indent is an edit of its own, so that the code between it and another edit is kept.
+    fn of_line(
+        old_text: &str,
+        old: Range<usize>,
+        new_text: &str,
+        new: Range<usize>,
+        edits: &mut Vec<Self>,
+    ) {
+        let (before, after) = (&old_text[old.clone()], &new_text[new.clone()]);
+        if before != after {
+            let code = (old.end - before.trim_start().len(), new.end - after.trim_start().len());
+            edits.push(Self::trimmed(old_text, old.start..code.0, new_text, new.start..code.1));
+            edits.push(Self::trimmed(old_text, code.0..old.end, new_text, code.1..new.end));
+        }
+    }
+
     /// Without what both sides start and end with.
     fn trimmed(old_text: &str, old: Range<usize>, new_text: &str, new: Range<usize>) -> Self {
         let shared = |(a, b): (char, char)| (a == b).then(|| a.len_utf8());
@@ -91,6 +130,7 @@ impl Edit {
         Self {
             old: old.start + start..old.end - end,
             new: new.start + start..new.end - end,
+            is_layout: inserted.trim().is_empty() && before[..before.len() - end].trim().is_empty(),
             joins: (inserted.starts_with(is_word), inserted.ends_with(is_word)),
         }
     }
@@ -121,6 +161,7 @@ mod tests {
         assert_eq!(follow("key = a\n", "key = a", "key = b\nkey = a\n"), Some(8));
         assert_eq!(follow("if a:\nb()\nc()\n", "b()", "if a:\n  b()\n  c()\n"), Some(8));
         assert_eq!(follow("a\nf(x)\n", "f(x)", "a\r\nf(x)\r\n"), Some(3));
+        assert_eq!(follow("a\n f(x,\n y)\n", "f(x,\n y)", "a\n\n\n   f(x,\n   y)\r\n"), Some(7));
         assert_eq!(follow("a\nf(x)\n", "f(x)", "a\nf(y)\n"), None);
         assert_eq!(follow("k = abc;\n", "abc", "k = abcd;\n"), None);
     }
@@ -132,7 +173,8 @@ mod tests {
             let shift = Shift::between(&old, &new);
             prop_assert!(new.is_char_boundary(shift.offset(bytes.start)));
             if let Some(moved) = shift.range(&bytes) {
-                prop_assert_eq!(&new[moved], &old[bytes]);
+                let folded = |text: &str| text.split_whitespace().collect::<String>();
+                prop_assert_eq!(folded(&new[moved]), folded(&old[bytes]));
             }
         }
     }

@@ -147,7 +147,8 @@ impl Finding {
             let before = text.line(line).chars().take((column as usize).saturating_sub(1));
             text.line_range(line).start + before.map(char::len_utf8).sum::<usize>()
         };
-        Some(offset(self.line?, self.column?)..offset(self.end_line?, self.end_column?))
+        let start = offset(self.line?, self.column?);
+        Some(start..offset(self.end_line?, self.end_column?).max(start))
     }
 
     /// For secrets that came to light after it was made.

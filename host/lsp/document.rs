@@ -40,8 +40,10 @@ pub struct Document {
     pub notes: Vec<Note>,
     /// A review of the user's changes named it, so its findings outlast its tab.
     pub is_listed: bool,
-    /// The file as it was when last read, while it is not open.
-    pub on_disk: Stamp,
+    /// Since its last scan.
+    pub is_edited: bool,
+    /// Its file and its version, when the two were last compared.
+    pub compared: (Stamp, Option<i32>),
     /// Scans take turns on this. It is replaced on closing, which disowns all work under way.
     scanned: Arc<tokio::sync::Mutex<Scanned>>,
     /// Counts the scans that were started, so that one can tell that it is outdated.
@@ -86,7 +88,8 @@ impl Documents {
             layers: Layers::default(),
             notes: Vec::new(),
             is_listed: false,
-            on_disk: Stamp::default(),
+            is_edited: false,
+            compared: Default::default(),
             scanned: Arc::default(),
             scans: 0,
             unanswered: Cause::default(),
@@ -127,7 +130,7 @@ impl Documents {
             document.layers = Layers::default();
         }
         document.layers.anywhere.clear();
-        (document.version, document.on_disk) = (None, Stamp::default());
+        (document.version, document.compared) = Default::default();
         (document.scanned, document.unanswered) = Default::default();
         if document.is_spent() {
             self.remove(uri);
@@ -142,7 +145,36 @@ impl Document {
 
     /// It is not open, and has nothing to show.
     pub fn is_spent(&self) -> bool {
-        !self.is_open() && self.notes.is_empty() && self.marks().next().is_none()
+        !self.is_open() && !self.is_listed && self.notes.is_empty()
+    }
+
+    /// A review may list hundreds of files, so only those with a model's finding are scanned again.
+    pub fn follows_surroundings(&self) -> bool {
+        self.is_open() || !self.layers.reviewed.is_empty()
+    }
+
+    /// Whether the setup is newer than the one that it had.
+    pub fn adopt(&mut self, setup: &Arc<Setup>) -> bool {
+        if self.setup.as_ref().is_some_and(|old| old.serial >= setup.serial) {
+            return false;
+        }
+        // The changes that were reviewed were those of another branch.
+        if self
+            .setup
+            .replace(setup.clone())
+            .is_some_and(|old| old.baseline.branch != setup.baseline.branch)
+        {
+            self.unlist();
+        }
+        true
+    }
+
+    pub fn unlist(&mut self) {
+        self.is_listed = false;
+        if !self.is_open() {
+            (self.layers, self.scanned) = Default::default();
+            self.notes.retain(|note| note.file.is_some());
+        }
     }
 
     pub fn opened(&mut self, text: &str, version: i32, language_id: String) {
@@ -163,8 +195,11 @@ impl Document {
                 marks.retain_mut(|mark| mark.follow(&shift));
             }
         }
+        let is_added =
+            |gate: &String| gate.lines().next().is_some_and(|heading| text.contains(heading));
+        self.notes.retain(|note| !note.gate.as_ref().is_some_and(is_added));
         self.buffer.replace(bytes, text);
-        self.snapshot = None;
+        (self.snapshot, self.is_edited) = (None, true);
     }
 
     pub fn snapshot(&mut self) -> Arc<Snapshot> {

@@ -70,11 +70,18 @@ impl Editor {
         };
     }
 
+    pub fn layer(&self) -> Result<Layer, String> {
+        lock(&self.layer).clone()
+    }
+
     /// Blocks while it reads what has changed.
     pub fn setup(&self, root: &Root) -> Arc<Setup> {
-        let layer = lock(&self.layer).clone();
-        let setup = root.setup(&layer);
-        setup.complaints().for_each(|complaint| self.complain(complaint));
+        let setup = root.setup(&self.layer());
+        // All that git can say of a deleted folder is misleading.
+        setup
+            .complaints()
+            .filter(|_| root.folder().is_dir())
+            .for_each(|complaint| self.complain(complaint));
         setup
     }
 

@@ -4,16 +4,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use tokio::task::JoinHandle;
 use tower_lsp::lsp_types::Url;
 
 use super::document::{Document, Layers, Tab};
 use super::editor::Editor;
 use super::findings::carry::Saved;
-use super::findings::{Mark, Note, gates};
+use super::findings::{MOST_MARKS, Mark, Note, gates};
 use super::reviews::on_save;
 use super::text::Snapshot;
 use super::workspace::{Place, Setup};
 use crate::change::Change;
+use crate::disk::Stamp;
 use crate::finding::{Finding, Severity};
 use crate::git::Original;
 use crate::review;
@@ -35,7 +37,7 @@ pub enum Cause {
 /// What one scan leaves for the next.
 #[derive(Default)]
 pub struct Scanned {
-    original: Option<(Arc<Setup>, Original)>,
+    original: Option<(Arc<Setup>, Stamp, Original)>,
     parsed: Option<Arc<ParsedFile>>,
 }
 
@@ -55,14 +57,18 @@ pub struct Subject {
     errors: Vec<String>,
 }
 
-pub fn start(editor: &Arc<Editor>, uri: &Url, cause: Cause) {
+/// Gives the task, for whoever needs the result.
+pub fn start(editor: &Arc<Editor>, uri: &Url, cause: Cause) -> Option<JoinHandle<()>> {
     let mut documents = editor.documents();
-    let Some(document) = documents.get_open(uri) else { return };
+    let document = documents.get(uri)?;
+    // What was typed since a save is not for models to read.
+    let earlier =
+        if document.is_edited { document.unanswered.min(Cause::Open) } else { document.unanswered };
+    (document.unanswered, document.is_edited) = (earlier.max(cause), false);
     document.scans += 1;
-    document.unanswered = document.unanswered.max(cause);
     let scan =
         Scan { tab: Tab::of(uri, document), number: document.scans, snapshot: document.snapshot() };
-    tokio::spawn(scan.run(editor.clone(), document.layers.reviewed.clone()));
+    Some(tokio::spawn(scan.run(editor.clone(), document.layers.reviewed.clone())))
 }
 
 impl Scan {
@@ -116,11 +122,14 @@ impl Scan {
                 self.settle(editor, editor.places.find(&self.tab.uri, &language_id)?)
             }
         };
-        let setup = editor.setup(&place.root);
+        let setup = place.root.setup_for_checks(&editor.layer());
         let change = scanned.read(&place, &setup, &self.snapshot)?;
-        let (findings, errors) = (change.as_ref())
+        let (findings, mut errors) = (change.as_ref())
             .map(|(_, change, parsed)| review::check(change, parsed, &setup.config.plugins, true))
             .unwrap_or_default();
+        errors.extend((findings.len() > MOST_MARKS).then(|| {
+            format!("only the worst {MOST_MARKS} of its {} findings are shown. `squad-host review` lists all", findings.len())
+        }));
         let marks = Mark::place(findings, &self.snapshot);
 
         self.update(editor, |document| {
@@ -132,7 +141,14 @@ impl Scan {
                     |mark: &Mark| self.snapshot.text.lines_of(&self.snapshot.in_text(&mark.bytes));
                 document.layers.anywhere.retain(|mark| !parsed.file.touches(&lines(mark)));
             }
-            (document.place, document.setup) = (Some(place.clone()), Some(setup.clone()));
+            if document
+                .place
+                .replace(place.clone())
+                .is_some_and(|old| !Arc::ptr_eq(&old.root, &place.root))
+            {
+                document.setup = None;
+            }
+            document.adopt(&setup);
             if cause != Cause::Surroundings {
                 editor.publish_anyway(&self.tab.uri);
             }
@@ -144,7 +160,9 @@ impl Scan {
     fn settle(&self, editor: &Editor, place: Arc<Place>) -> Arc<Place> {
         let mut documents = editor.documents();
         for twin in place.file.iter().flat_map(|file| documents.of_file(file)).collect::<Vec<_>>() {
-            let Some(listed) = documents.get(&twin).filter(|twin| !twin.is_open()) else {
+            let Some(listed) =
+                documents.get(&twin).filter(|it| !it.is_open() && twin != self.tab.uri)
+            else {
                 continue;
             };
             let is_listed = listed.is_listed;
@@ -189,7 +207,8 @@ impl Scan {
                 let shift = document.shift_since(&self.snapshot);
                 document.layers.reviewed = Mark::all_after(layers.reviewed, &shift);
                 document.layers.across = Mark::all_after(layers.across, &shift);
-                document.layers.anywhere = Mark::all_after(layers.anywhere, &shift);
+                let hints = if document.is_open() { layers.anywhere } else { Vec::new() };
+                document.layers.anywhere = Mark::all_after(hints, &shift);
                 document.notes = notes;
             }
         });
@@ -199,8 +218,7 @@ impl Scan {
     /// What is wrong with it as a file of settings, of rules, or of an agent's prompt.
     fn notes(&self, editor: &Editor, Subject { place, setup, .. }: &Subject) -> Vec<Note> {
         let Some(file) = &place.file else { return Vec::new() };
-        let mut notes: Vec<Note> =
-            setup.config.notes.iter().filter(|note| note.file == place.file).cloned().collect();
+        let mut notes = setup.config.notes_on(place);
         if let Some(name) = gates::agent_name(file) {
             // A prompt in the user's own folder serves whatever they have open.
             let mut roots = editor.places.roots();
@@ -233,16 +251,22 @@ impl Scanned {
         snapshot: &Snapshot,
     ) -> Result<Option<(Original, Change, Arc<ParsedFile>)>> {
         let Setup { config, baseline, .. } = &**setup;
-        let original = match self.original.take().filter(|(then, _)| then.checks_as(setup)) {
-            Some((_, original)) => Some(original),
+        // Git can tell that a new file is ignored or renamed only once it is on disk.
+        let folders =
+            place.relative.ancestors().skip(1).map(|folder| place.root.folder().join(folder));
+        let ignore_files = Stamp::of(folders.map(|folder| folder.join(".gitignore")));
+        let is_current = |(then, stamp, _): &(Arc<Setup>, Stamp, _)| {
+            then.checks_as(setup) && *stamp == ignore_files
+        };
+        let original = match self.original.take().filter(is_current) {
+            Some((.., original)) => Some(original),
             None if (config.is_ignored)(&place.path) => None,
             None if place.file.is_none() => Some(Original::none(&place.path)),
             None => baseline.original(&place.relative)?,
         };
         let Some(original) = original else { return Ok(None) };
-        // Git can tell that a file is ignored or renamed only once it is on disk.
         if original.is_in_base() || place.file.as_ref().is_none_or(|file| file.exists()) {
-            self.original = Some((setup.clone(), original.clone()));
+            self.original = Some((setup.clone(), ignore_files, original.clone()));
         }
         let change = baseline.change(&original, &snapshot.buffer, false, &config.is_ignored);
         let file = change.files[0].clone();

@@ -1,5 +1,5 @@
-//! Notices changes to settings, rules, records, the branch and unopened files. It polls, because
-//! clients differ in what they will watch, and most leave `.git` out.
+//! Notices changes to settings, rules, records, the branch and files. It polls, because clients
+//! differ in what they will watch, and most leave `.git` out.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use tower_lsp::lsp_types::Url;
 
-use super::document::Layers;
+use super::document::Document;
 use super::editor::Editor;
 use super::scan::{self, Cause};
 use super::workspace::{Place, Root, Setup};
-use crate::change::{decode, limits};
+use crate::change::{Text, decode, limits};
 use crate::disk::{self, Stamp};
 
 const PERIOD: Duration = Duration::from_millis(750);
@@ -34,89 +34,81 @@ pub async fn run(editor: Arc<Editor>) {
 pub fn refresh(editor: &Arc<Editor>, root: &Arc<Root>) {
     let setup = editor.setup(root);
     for file in setup.config.notes.iter().filter_map(|note| note.file.as_ref()) {
-        list(editor, root, file);
+        list(editor, root, file, false);
     }
     let is_ours = |place: &Arc<Place>| Arc::ptr_eq(&place.root, root);
-    let ours: Vec<(Url, Arc<Place>, bool)> = (editor.documents().iter())
-        .filter_map(|(uri, document)| {
-            Some((uri.clone(), document.place.clone().filter(is_ours)?, document.is_open()))
-        })
+    let ours: Vec<(Url, Arc<Place>)> = (editor.documents().iter())
+        .filter_map(|(uri, document)| Some((uri.clone(), document.place.clone().filter(is_ours)?)))
         .collect();
-    for (uri, place, is_open) in ours {
-        let is_new = adopt(editor, &uri, &setup);
-        if !is_open {
-            refresh_unopened(editor, &uri, &place, &setup);
-        } else if is_new || place.is_outdated() {
+    for (uri, place) in ours {
+        let (is_as_saved, is_outdated) =
+            (compare_with_disk(editor, &uri, &place), place.is_outdated());
+        let mut documents = editor.documents();
+        let Some(document) = documents.get(&uri) else { continue };
+        let is_new = document.adopt(&setup);
+        let has_new_notes = !document.is_open() && renew_notes(document, &place, &setup);
+        if is_new || has_new_notes {
+            editor.publish(&uri);
+        }
+        let is_due = is_as_saved && (document.is_open() || document.is_listed)
+            || (is_new || is_outdated) && document.follows_surroundings();
+        if document.is_spent() {
+            documents.remove(&uri);
+        } else if is_due {
+            drop(documents);
             scan::start(editor, &uri, Cause::Surroundings);
         }
     }
 }
 
 /// The documents of a file, which gets one if it has none. `file` is absolute or relative.
-pub fn list(editor: &Editor, root: &Arc<Root>, file: &Path) -> Vec<Url> {
+pub fn list(editor: &Editor, root: &Arc<Root>, file: &Path, by_review: bool) -> Vec<Url> {
     let place = Place::in_root(root, file.strip_prefix(root.folder()).unwrap_or(file));
     let mut documents = editor.documents();
-    let known = documents.of_file(&root.folder().join(file));
-    let Some(uri) = root.uri(file).filter(|_| known.is_empty()) else { return known };
-    let document = documents.open(&uri, editor.abilities().encoding);
-    if !document.is_open() {
-        document.place = Some(place);
+    let mut uris = documents.of_file(&root.folder().join(file));
+    uris.extend(root.uri(file).filter(|_| uris.is_empty()));
+    for uri in &uris {
+        let document = documents.open(uri, editor.abilities().encoding);
+        document.place.get_or_insert_with(|| place.clone());
+        document.is_listed |= by_review;
     }
-    vec![uri]
+    uris
 }
 
-/// Whether the setup is new to the document.
-fn adopt(editor: &Editor, uri: &Url, setup: &Arc<Setup>) -> bool {
-    let mut documents = editor.documents();
-    let Some(document) = documents.get(uri) else { return false };
-    let old = document.setup.replace(setup.clone());
-    if old.as_ref().is_some_and(|old| Arc::ptr_eq(old, setup)) {
-        return false;
-    }
-    // The changes that were reviewed were those of another branch.
-    if old.is_some_and(|old| old.baseline.branch != setup.baseline.branch) {
-        document.is_listed = false;
-        if !document.is_open() {
-            document.layers = Layers::default();
-        }
-    }
-    editor.publish(uri);
-    true
-}
-
-fn refresh_unopened(editor: &Editor, uri: &Url, place: &Place, setup: &Setup) {
-    reload(editor, uri, place);
-    let mut documents = editor.documents();
-    let Some(document) = documents.get(uri).filter(|document| !document.is_open()) else { return };
-    let notes: Vec<_> =
-        setup.config.notes.iter().filter(|note| note.file == place.file).cloned().collect();
-    if document.notes != notes {
+fn renew_notes(document: &mut Document, place: &Place, setup: &Setup) -> bool {
+    let notes = setup.config.notes_on(place);
+    let is_new = !document.notes.iter().filter(|note| note.file.is_some()).eq(&notes);
+    if is_new {
         document.notes = notes;
-        editor.publish(uri);
     }
-    if document.is_spent() {
-        documents.remove(uri);
-    }
+    is_new
 }
 
-/// Gives an unopened document its file's text, if that has changed.
-pub fn reload(editor: &Editor, uri: &Url, place: &Place) {
-    let stamp = Stamp::of(place.file.clone());
-    if editor
-        .documents()
-        .get(uri)
-        .is_none_or(|document| document.is_open() || document.on_disk == stamp)
+/// Gives an unopened document its file's text. Says whether a document has been edited since its
+/// last scan into what its file holds: an undo or a reload does that, and no save follows.
+pub fn compare_with_disk(editor: &Editor, uri: &Url, place: &Place) -> bool {
+    let state =
+        |document: &mut Document| (document.is_open() && !document.is_edited, document.version);
+    let Some((false, version)) = editor.documents().get(uri).map(state) else { return false };
+    let now = (Stamp::of(place.file.clone()), version);
+    if place.file.is_none()
+        || editor.documents().get(uri).is_none_or(|document| document.compared == now)
     {
-        return;
+        return false;
     }
     let bytes = match place.relative.is_absolute() {
         true => disk::read_own(&place.relative, limits::FILE_BYTES),
         false => disk::read(place.root.folder(), &place.relative, limits::FILE_BYTES),
     };
     let bytes = bytes.ok().flatten().unwrap_or_default();
-    if let Some(document) = editor.documents().get(uri).filter(|document| !document.is_open()) {
-        document.replace(None, &decode(&bytes));
-        document.on_disk = stamp;
+    let (on_disk, mut documents) = (decode(&bytes), editor.documents());
+    let Some(document) = documents.get(uri).filter(|it| it.version == version) else {
+        return false;
+    };
+    if !document.is_open() {
+        document.replace(None, &on_disk);
         editor.publish(uri);
     }
+    document.compared = now;
+    document.is_edited && document.snapshot().text == Text::new(&on_disk)
 }

@@ -70,6 +70,7 @@ impl Commission<'_> {
 
         let is_recorded = !is_dry_run
             && report.metadata.file_count > 0
+            && (occasion == Occasion::CommandLine || !self.cancel.is_cancelled())
             && (occasion != Occasion::Save || !report.reviewers.is_empty());
         if let Some(project) = session.project(settings).filter(|_| is_recorded) {
             let mut fallbacks =

@@ -12,7 +12,10 @@ use crate::disk;
 
 const FILE_LIMIT: usize = 1 << 20;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+/// Dollars, and tokens of models that have no price.
+pub type Amount = (f64, u64);
+
+#[derive(Default, Serialize, Deserialize)]
 struct Day {
     /// UTC.
     date: String,
@@ -20,44 +23,53 @@ struct Day {
     unpriced_tokens: u64,
 }
 
-/// One process at a time holds it, so that two editors cannot both spend what is left.
+/// A share of the day's cap. It counts as spent until it is settled, in case its holder is killed.
 pub struct Allowance {
+    pub amount: Amount,
     file: PathBuf,
-    before: Day,
-    _lock: File,
+    date: String,
 }
 
 impl Allowance {
-    /// Waits for its turn.
-    pub fn take(user: &UserFolders) -> Result<Self> {
-        let file = user.data.join("spent-on-save.json");
-        let take = || -> Result<Self> {
-            std::fs::create_dir_all(&user.data)?;
-            let lock = File::create(file.with_extension("lock"))?;
-            lock.lock()?;
-            let stored = disk::read_own(&file, FILE_LIMIT)?;
+    /// As much of `wanted` as `cap` still allows.
+    pub fn reserve(user: &UserFolders, wanted: Amount, cap: Amount) -> Result<Self> {
+        let mut own = Self {
+            amount: wanted,
+            file: user.data.join("spent-on-save.json"),
+            date: events::today(),
+        };
+        own.amount = own.update(|day| {
+            let usd = wanted.0.min(cap.0 - day.usd).max(0.0);
+            let tokens = wanted.1.min(cap.1.saturating_sub(day.unpriced_tokens));
+            (day.usd, day.unpriced_tokens) = (day.usd + usd, day.unpriced_tokens + tokens);
+            (usd, tokens)
+        })?;
+        Ok(own)
+    }
+
+    pub fn settle(self, spent: Amount) -> Result<()> {
+        self.update(|day| {
+            let reserved = if day.date == self.date { self.amount } else { (0.0, 0) };
+            day.usd = (day.usd - reserved.0).max(0.0) + spent.0;
+            day.unpriced_tokens =
+                day.unpriced_tokens.saturating_sub(reserved.1).saturating_add(spent.1);
+        })
+    }
+
+    fn update<T>(&self, change: impl FnOnce(&mut Day) -> T) -> Result<T> {
+        let update = || -> Result<T> {
+            std::fs::create_dir_all(self.file.parent().expect("it is in a folder"))?;
+            let one_writer = File::create(self.file.with_extension("lock"))?;
+            one_writer.lock()?;
+            let stored = disk::read_own(&self.file, FILE_LIMIT)?;
             let stored: Option<Day> =
                 stored.map(|bytes| serde_json::from_str(&decode(&bytes))).transpose()?;
             let today = Day { date: events::today(), ..Day::default() };
-            let before = stored.filter(|day| day.date == today.date).unwrap_or(today);
-            Ok(Self { file: file.clone(), before, _lock: lock })
+            let mut day = stored.filter(|day| day.date == today.date).unwrap_or(today);
+            let result = change(&mut day);
+            write::replace(&self.file, &[&serde_json::to_vec(&day)?])?;
+            Ok(result)
         };
-        take().with_context(|| format!("cannot read {}", file.display()))
-    }
-
-    /// Dollars, and tokens of models that have no price.
-    pub fn spent(&self) -> (f64, u64) {
-        (self.before.usd, self.before.unpriced_tokens)
-    }
-
-    /// Sets what this holder spent. It states its most first, in case it is killed.
-    pub fn charge(&self, usd: f64, unpriced_tokens: u64) -> Result<()> {
-        let day = Day {
-            usd: self.before.usd + usd,
-            unpriced_tokens: self.before.unpriced_tokens.saturating_add(unpriced_tokens),
-            ..self.before.clone()
-        };
-        write::replace(&self.file, &[&serde_json::to_vec(&day)?])
-            .with_context(|| format!("cannot write {}", self.file.display()))
+        update().with_context(|| format!("cannot count the day's cost in {}", self.file.display()))
     }
 }

@@ -22,24 +22,30 @@ pub struct Kept {
     pub overturned_because: Option<String>,
     anchor: String,
     quote: String,
-    /// Its lines are known by their size and hash, since they may hold a secret.
-    lines_bytes: usize,
-    lines_digest: String,
+    /// Its lines are known by hashes, since they may hold a secret: as they were, which its fix
+    /// needs, and without their indents.
+    exact_digest: String,
+    trimmed_digest: String,
+    trimmed_bytes: usize,
+    /// Of its first and last line, in characters.
+    indents: (u32, u32),
 }
 
 impl Kept {
     /// Nothing for a finding with no line.
     pub fn new(finding: &Finding, overturned_because: Option<String>) -> Option<Self> {
         let text = finding.source.as_ref()?;
-        let lines = &text[text.bytes_of(&(finding.line?..=finding.end_line?))];
+        let lines = finding.line?..=finding.end_line?;
         let Case { anchor, quote, .. } = Case::of(finding);
         Some(Self {
             finding: finding.clone(),
             overturned_because,
             anchor,
             quote,
-            lines_bytes: lines.len(),
-            lines_digest: digest::of(lines.as_bytes()),
+            exact_digest: exact_digest(text, &lines),
+            trimmed_digest: digest::of_parts(&trimmed(text, &lines).collect::<Vec<_>>()),
+            trimmed_bytes: trimmed(text, &lines).map(str::len).sum(),
+            indents: indents(text, &lines),
         })
     }
 
@@ -50,8 +56,9 @@ impl Kept {
         };
         let more = last.saturating_sub(first);
         let is_copy = |lines: &RangeInclusive<u32>| {
-            let code = &text[text.bytes_of(lines)];
-            code.len() == self.lines_bytes && digest::of(code.as_bytes()) == self.lines_digest
+            trimmed(text, lines).map(str::len).sum::<usize>() == self.trimmed_bytes
+                && digest::of_parts(&trimmed(text, lines).collect::<Vec<_>>())
+                    == self.trimmed_digest
         };
         let mut copies: Vec<_> = (1..=text.line_count().saturating_sub(more))
             .map(|line| line..=line + more)
@@ -59,7 +66,21 @@ impl Kept {
             .collect();
         copies.sort_by_key(|lines| lines.start().abs_diff(first));
         let at = |lines: RangeInclusive<u32>| {
+            let now = indents(text, &lines);
+            let moved = |column: u32, from: u32, to: u32| {
+                column.saturating_add(to).saturating_sub(from).max(1)
+            };
             let mut finding = Finding {
+                column: self.finding.column.map(|column| moved(column, self.indents.0, now.0)),
+                end_column: self
+                    .finding
+                    .end_column
+                    .map(|column| moved(column, self.indents.1, now.1)),
+                fix: self
+                    .finding
+                    .fix
+                    .clone()
+                    .filter(|_| exact_digest(text, &lines) == self.exact_digest),
                 line: Some(*lines.start()),
                 end_line: Some(*lines.end()),
                 source: Some(text.clone()),
@@ -74,6 +95,23 @@ impl Kept {
         };
         copies.into_iter().map(at).collect()
     }
+}
+
+fn exact_digest(text: &Text, lines: &RangeInclusive<u32>) -> String {
+    digest::of(text[text.bytes_of(lines)].as_bytes())
+}
+
+fn trimmed<'a>(
+    text: &'a Text,
+    lines: &RangeInclusive<u32>,
+) -> impl Iterator<Item = &'a str> + use<'a> {
+    lines.clone().map(|line| text.line(line).trim())
+}
+
+fn indents(text: &Text, lines: &RangeInclusive<u32>) -> (u32, u32) {
+    let indent =
+        |line: &u32| text.line(*line).chars().take_while(|c| c.is_whitespace()).count() as u32;
+    (indent(lines.start()), indent(lines.end()))
 }
 
 impl Project {

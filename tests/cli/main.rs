@@ -6,9 +6,12 @@ mod cost;
 mod file_kinds;
 mod generated;
 mod impact;
+#[cfg(unix)]
+mod linters;
 mod lsp;
 mod output;
 mod patches;
+mod plugin_commands;
 mod programs;
 mod providers;
 mod routing;
@@ -20,3 +23,4 @@ mod settings;
 mod squad;
 mod support;
 mod telemetry;
+mod tuning;

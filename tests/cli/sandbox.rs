@@ -112,20 +112,23 @@ fn a_plugin_reads_only_what_git_tracks() {
 }
 
 #[test]
-fn a_component_that_wants_the_machine_cannot_load() {
+fn a_component_that_wants_more_than_the_sandbox_has_cannot_load() {
     let repo = Repo::new();
     repo.write("a.py", "a = 1\n");
-    for interface in
-        ["wasi:filesystem/preopens", "wasi:sockets/tcp", "wasi:cli/environment", "wasi:cli/stdout"]
-    {
+    for interface in ["wasi:http/outgoing-handler", "other:package/shell"] {
         let component = wat::parse_str(format!(
-            r#"(component (import "{interface}@0.2.0" (instance (export "f" (func)))))"#
+            r#"(component (import "{interface}@0.2.0" (instance (export "f" (func))))
+                 (instance $i) (export "squad:plugin/review@0.1.0" (instance $i)))"#
         ));
         repo.settings(&json!({"plugins": plugin(&repo, "reviewer", &component.unwrap())}));
         repo.review("--trust").assert_incomplete(&["plugin `rogue` cannot be loaded", interface]);
     }
     repo.settings(&json!({"plugins": plugin(&repo, "classifier", b"not wasm")}));
-    repo.review("--trust").assert_incomplete(&["plugin `rogue` cannot be loaded as a classifier"]);
+    repo.review("--trust").assert_incomplete(&[
+        "plugin `rogue`",
+        "role classifier",
+        "not WebAssembly",
+    ]);
     repo.write("../plugin.wasm", "swapped")
         .run("review --trust")
         .assert_refused(&["rogue", "SHA-256"]);
@@ -185,7 +188,7 @@ fn a_cache_that_is_unwritable_or_in_the_repository_is_not_used() {
     repo.write("a.py", leak(1)).write("../a-file", "");
     for cache in [repo.home().join("a-file"), repo.path.join(".cache")] {
         let review = repo.env("XDG_CACHE_HOME", cache.to_str().unwrap()).review("");
-        assert_eq!((review.outcome(), review.run.stderr.as_str()), (("BLOCK", 1), ""));
+        assert_eq!((review.outcome(), &review.json["notices"]), (("BLOCK", 1), &json!([])));
         assert!(!cache.is_dir());
     }
 }

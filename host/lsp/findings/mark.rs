@@ -9,7 +9,7 @@ use crate::finding::Finding;
 use crate::lsp::text::Snapshot;
 
 /// Each keystroke moves them all. The least serious are left out.
-const MOST_MARKS: usize = 1000;
+pub const MOST_MARKS: usize = 1000;
 /// Longer lines are not remembered, since minified code would be copied for each finding.
 const LINES_BYTES: usize = 16 << 10;
 

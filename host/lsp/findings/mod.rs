@@ -9,5 +9,5 @@ mod mark;
 mod note;
 pub mod rulings;
 
-pub use mark::{Mark, Raised};
+pub use mark::{MOST_MARKS, Mark, Raised};
 pub use note::Note;

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use tower_lsp::lsp_types::{MessageType, Url};
 
+use super::Mark;
 use crate::lsp::editor::Editor;
+use crate::lsp::scan::{self, Cause};
 use crate::lsp::watch;
 use crate::lsp::workspace::Standing;
 use crate::session::Rulings;
@@ -18,11 +20,31 @@ pub struct Ruling {
     pub reason: String,
 }
 
-pub async fn make(editor: &Arc<Editor>, ruling: Ruling) {
+pub async fn make(editor: &Arc<Editor>, mut ruling: Ruling) {
+    catch_up(editor, &mut ruling).await;
     match editor.work(move |editor| record(editor, &ruling)).await {
         Ok(message) => editor.tell(MessageType::INFO, &message).await,
         Err(error) => editor.tell(MessageType::ERROR, &format!("{error:#}")).await,
     }
+}
+
+/// Unsaved edits around a finding can change its fingerprint, and the old one would match nothing.
+async fn catch_up(editor: &Arc<Editor>, ruling: &mut Ruling) -> Option<()> {
+    let same_code = |mark: &Mark| (mark.finding().class.clone(), mark.bytes.clone());
+    let code = {
+        let mut documents = editor.documents();
+        let document =
+            documents.get(&ruling.uri).filter(|it| it.is_edited && ruling.is_overturn)?;
+        document
+            .marks()
+            .find(|mark| mark.finding().fingerprint == ruling.fingerprint)
+            .map(same_code)?
+    };
+    scan::start(editor, &ruling.uri, Cause::Surroundings)?.await.ok()?;
+    let mut documents = editor.documents();
+    let mark = documents.get(&ruling.uri)?.marks().find(|mark| same_code(mark) == code)?;
+    ruling.fingerprint = mark.finding().fingerprint.clone();
+    Some(())
 }
 
 fn record(editor: &Arc<Editor>, ruling: &Ruling) -> Result<String> {
@@ -33,6 +55,7 @@ fn record(editor: &Arc<Editor>, ruling: &Ruling) -> Result<String> {
         Some((mark.clone(), lines, document.place.clone()?))
     });
     let (mark, lines, place) = found.context("that finding is no longer in this file")?;
+    ensure!(place.file.is_some(), "save it as a file first, since an overturn names its file");
     let setup = editor.setup(&place.root);
     setup.config.require_sound()?;
     let rulings =

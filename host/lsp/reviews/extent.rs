@@ -25,6 +25,9 @@ pub fn lines(path: &str, text: &Text, selection: &Range<usize>) -> RangeInclusiv
         return lines.start..=lines.end - 1;
     }
     let is_filled = |line: &u32| !text.line(*line).trim().is_empty();
+    if !is_filled(&line) {
+        return lines;
+    }
     let first = (1..line).rev().take_while(is_filled).last();
     let last = (line + 1..=text.line_count()).take_while(is_filled).last();
     first.unwrap_or(line)..=last.unwrap_or(line)

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use tower_lsp::lsp_types::{Range, Url};
+use tower_lsp::lsp_types::{MessageType, Range, Url};
 
 pub use progress::Running;
 
@@ -19,6 +19,7 @@ use super::editor::Editor;
 use super::text::Snapshot;
 use super::workspace::{Root, Setup};
 use crate::change::Change;
+use crate::digest;
 use crate::finding::Mode;
 use crate::git::{self, NamedPath, Target};
 use crate::models::{Cancel, Cost};
@@ -50,19 +51,30 @@ impl Drop for CancelOnDrop {
 /// Returns when the review ends, or soon. The review goes on either way.
 pub async fn ask(editor: &Arc<Editor>, subject: Subject) {
     type Job = Box<dyn FnOnce(&Arc<Editor>, &Task) -> Result<Vec<Outcome>> + Send>;
-    let job: Job = match subject {
-        Subject::Changes(uri) => Box::new(move |editor, task| review_changes(editor, task, uri)),
+    let (about, job): (String, Job) = match subject {
+        Subject::Changes(uri) => {
+            let place = uri.as_ref().and_then(|uri| editor.documents().get(uri)?.place.clone());
+            let about = format!("{:?}", place.as_ref().map(|place| place.root.folder()));
+            (about, Box::new(move |editor, task| review_changes(editor, task, uri)))
+        }
         Subject::Buffer(uri, range) => {
             let mut documents = editor.documents();
             let Some(document) = documents.get_open(&uri) else { return };
             let (snapshot, language_id) = (document.snapshot(), document.language_id.clone());
             let selection = range.map(|range| snapshot.in_text(&document.buffer.bytes(range)));
             let tab = Tab::of(&uri, document);
-            Box::new(move |editor, task| {
-                Ok(vec![review_buffer(editor, task, &tab, &language_id, &snapshot, selection)?])
-            })
+            let about = format!("{uri} {selection:?} {}", digest::of(snapshot.text.as_bytes()));
+            (
+                about,
+                Box::new(move |editor, task| {
+                    Ok(vec![review_buffer(editor, task, &tab, &language_id, &snapshot, selection)?])
+                }),
+            )
         }
     };
+    if !editor.reviews.claim(&about) {
+        return editor.tell(MessageType::INFO, "that review is running already.").await;
+    }
     let (editor, cancel) = (editor.clone(), Cancel::default());
     let mut guard = CancelOnDrop(Some(cancel.clone()));
     let review = tokio::spawn(async move {
@@ -70,6 +82,7 @@ pub async fn ask(editor: &Arc<Editor>, subject: Subject) {
         let working = task.clone();
         let outcomes = editor.work(move |editor| job(editor, &working)).await;
         let outcome = Outcome::of_all(outcomes);
+        editor.reviews.release(&about);
         task.end(Some(&outcome)).await;
         editor.tell(outcome.kind, &outcome.message).await;
     });
@@ -100,7 +113,7 @@ fn review_buffer(
     // Someone who points at code wants it read, even if a pull request of it would be skipped.
     let route = setup.config.plugins.classifier.classify(&change.files, &[]);
     let mode = route.is_ok_and(|route| route.mode == Mode::Skip).then_some(Mode::Thin);
-    let (report, _) = run(task, root, &setup, &setup.config.settings, &change, mode)?;
+    let (report, _) = run(task, root, &setup, &setup.config.settings, &change, mode, false)?;
     results::show_in(editor, tab, &place, &change, &report, task)?;
     Ok(Outcome::of(&change, &report, &setup))
 }
@@ -128,7 +141,8 @@ fn review_changes(editor: &Arc<Editor>, task: &Task, uri: Option<Url>) -> Result
     let review = |root: &Arc<Root>| -> Result<Outcome> {
         let setup = editor.setup(root);
         let mut change = load(task, root, &setup, &Target::WorkingTree { since: None })?;
-        let (mut report, _) = run(task, root, &setup, &setup.config.settings, &change, None)?;
+        let (mut report, _) =
+            run(task, root, &setup, &setup.config.settings, &change, None, false)?;
         let unsaved = results::show_everywhere(editor, root, &change, &report, task)?;
         report.notices.extend(unsaved);
         if roots.len() > 1 {
@@ -156,6 +170,7 @@ fn run(
     settings: &Settings,
     change: &Change,
     mode: Option<Mode>,
+    dry_run: bool,
 ) -> Result<(Report, Cost)> {
     let commission = Commission {
         session,
@@ -167,7 +182,6 @@ fn run(
         models: settings.names_models().then(ModelTerms::default),
     };
     let project = session.project_name(settings);
-    let options =
-        Options { mode, dry_run: false, project, notices: Vec::new(), started: Instant::now() };
+    let options = Options { mode, dry_run, project, notices: Vec::new(), started: Instant::now() };
     commission.run(change, Steps::Whole, options).context("the review could not start")
 }

@@ -10,16 +10,20 @@ use super::progress::{Cancelled, Task};
 use super::results;
 use crate::finding::Verdict;
 use crate::lsp::document::{Document, Tab};
-use crate::lsp::editor::Editor;
+use crate::lsp::editor::{Editor, inert};
 use crate::lsp::scan::Subject;
 use crate::lsp::text::Snapshot;
-use crate::models::Cancel;
+use crate::models::{Cancel, Cost};
 use crate::review::{Occasion, Reason};
 use crate::settings::Settings;
 use crate::state::Allowance;
 use crate::wording::usd;
 
 const DEBOUNCE: Duration = Duration::from_millis(1500);
+/// A request goes out only if its longest reply could be paid for, which is far above the estimate.
+const RESERVED_ESTIMATES: u64 = 4;
+/// For Nando, whom the estimate leaves out when the others' answers are cached.
+const LEAST_RESERVED: (f64, u64) = (0.4, 100_000);
 
 /// A later save of other text cancels it, and so does closing the document.
 pub fn schedule(editor: &Arc<Editor>, tab: &Tab, snapshot: &Snapshot, subject: &Arc<Subject>) {
@@ -45,7 +49,11 @@ fn renew(
     let config = &subject.setup.config;
     let has_changes =
         subject.change.as_ref().is_some_and(|(_, _, parsed)| !parsed.file.hunks.is_empty());
-    if !config.settings.review_on_save || config.fault.is_some() || !has_changes {
+    if !config.settings.review_on_save
+        || config.fault.is_some()
+        || !has_changes
+        || !editor.places.is_in_project(&subject.place)
+    {
         return None;
     } else if !config.settings.names_models() {
         editor.complain("`review_on_save` is on, but `providers` names no provider");
@@ -65,12 +73,15 @@ async fn after_a_pause(editor: Arc<Editor>, tab: Tab, subject: Arc<Subject>, can
         Err(error) if error.is::<Cancelled>() => return task.end(None).await,
         Err(error) => Outcome::failed(&error),
     };
+    let is_news = editor.reviews.last_summary() != Some(inert(&outcome.message));
     task.end(Some(&outcome)).await;
     // A message for each save would be noise, so the diagnostics and the status are its result.
     if outcome.verdict == Verdict::Aborted {
-        editor.complain(&outcome.message);
         // So that saving the same text tries again.
         task.cancel.cancel();
+        if is_news {
+            editor.tell(outcome.kind, &outcome.message).await;
+        }
     }
 }
 
@@ -78,23 +89,24 @@ fn review(editor: &Arc<Editor>, task: &Task, tab: &Tab, subject: &Subject) -> Re
     let Subject { place, setup, change, .. } = subject;
     let (settings, (_, change, _)) =
         (&setup.config.settings, change.as_ref().expect("it has changes"));
-    let user = place.root.session.user.as_ref();
-    let allowance = Allowance::take(
-        user.context("reviews on save need a home folder to count their cost in")?,
-    )?;
+    let run =
+        |settings, dry_run| super::run(task, &place.root, setup, settings, change, None, dry_run);
+    let mut estimate = Cost::default();
+    run(settings, true)?.0.plan.iter().for_each(|call| estimate += call.cost);
+    let wanted = (
+        (estimate.usd * RESERVED_ESTIMATES as f64).max(LEAST_RESERVED.0).min(settings.max_cost_usd),
+        (estimate.unpriced_tokens * RESERVED_ESTIMATES).max(LEAST_RESERVED.1),
+    );
     task.go_on()?;
-    let (spent_usd, spent_tokens) = allowance.spent();
-    let left_usd = (settings.daily_cost_usd - spent_usd).max(0.0);
-    let capped = Settings {
-        max_cost_usd: settings.max_cost_usd.min(left_usd),
-        max_tokens: settings.max_tokens.saturating_sub(spent_tokens),
-        ..settings.clone()
-    };
-    allowance.charge(capped.max_cost_usd, capped.max_tokens)?;
-    let result = super::run(task, &place.root, setup, &capped, change, None);
+    let user = place.root.session.user.as_ref();
+    let user = user.context("reviews on save need a home folder to count their cost in")?;
+    let allowance =
+        Allowance::reserve(user, wanted, (settings.daily_cost_usd, settings.max_tokens))?;
+    let (max_cost_usd, max_tokens) = allowance.amount;
+    let capped = Settings { max_cost_usd, max_tokens, ..settings.clone() };
+    let result = run(&capped, false);
     let cost = result.as_ref().map(|(_, cost)| *cost).unwrap_or_default();
-    allowance.charge(cost.usd, cost.unpriced_tokens)?;
-    drop(allowance);
+    allowance.settle((cost.usd, cost.unpriced_tokens))?;
 
     let (report, _) = result?;
     results::show_in(editor, tab, place, change, &report, task)?;

@@ -1,10 +1,11 @@
 //! How a review ended, in one message.
 
 use anyhow::Result;
+use serde_json::json;
 use tower_lsp::lsp_types::MessageType;
 
 use super::progress::Cancelled;
-use crate::change::Change;
+use crate::change::{Change, LeftOut};
 use crate::finding::{Finding, Verdict};
 use crate::lsp::workspace::Setup;
 use crate::review::Report;
@@ -45,14 +46,15 @@ impl Outcome {
         sentences.extend(
             (overturned > 0).then(|| format!("{} overturned", count(overturned, "other finding"))),
         );
-        let left_out: Vec<String> = (report.files_not_reviewed.iter())
-            .map(|it| {
-                format!(
-                    "{} ({})",
-                    it.file,
-                    serde_json::json!(it.reason).as_str().unwrap_or_default()
-                )
-            })
+        let (withheld, left_out): (Vec<_>, Vec<_>) =
+            report.files_not_reviewed.iter().partition(|it| it.reason == LeftOut::Sensitive);
+        let withheld: Vec<&str> = withheld.iter().map(|it| it.file.as_str()).collect();
+        sentences
+            .extend((!withheld.is_empty()).then(|| {
+                format!("No model saw {}, which may hold secrets", some_of(&withheld, 3))
+            }));
+        let left_out: Vec<String> = (left_out.iter())
+            .map(|it| format!("{} ({})", it.file, json!(it.reason).as_str().unwrap_or_default()))
             .collect();
         sentences.extend(
             (!left_out.is_empty()).then(|| format!("Not reviewed: {}", some_of(&left_out, 3))),

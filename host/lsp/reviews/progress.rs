@@ -1,6 +1,6 @@
 //! A running review as the client sees it: its progress, its status, and the way to stop it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -31,6 +31,8 @@ struct Ledger {
     started: u64,
     running: HashMap<ProgressToken, Cancel>,
     last: Status,
+    /// What the reviews that the user asked for are about.
+    subjects: HashSet<String>,
 }
 
 impl Running {
@@ -40,6 +42,19 @@ impl Running {
 
     pub fn cancel_all(&self) {
         self.0.borrow().running.values().for_each(Cancel::cancel);
+    }
+
+    /// Fails while another review of the same is running, which would be paid for twice.
+    pub fn claim(&self, subject: &str) -> bool {
+        self.0.send_if_modified(|ledger| ledger.subjects.insert(subject.to_owned()))
+    }
+
+    pub fn release(&self, subject: &str) {
+        self.0.send_modify(|ledger| _ = ledger.subjects.remove(subject));
+    }
+
+    pub fn last_summary(&self) -> Option<String> {
+        self.0.borrow().last.summary.clone()
     }
 
     pub async fn all_ended(&self) {

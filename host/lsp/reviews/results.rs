@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::progress::Task;
 use crate::change::{Change, ChangedFile, Shift, Side};
-use crate::lsp::document::{Document, Layers, Tab};
+use crate::lsp::document::{Document, Tab};
 use crate::lsp::editor::Editor;
 use crate::lsp::findings::{Mark, Raised};
 use crate::lsp::scan::{self, Cause};
@@ -56,13 +56,9 @@ pub fn show_everywhere(
         let Some(place) = document.place.clone().filter(|it| Arc::ptr_eq(&it.root, root)) else {
             continue;
         };
-        document.is_listed = false;
-        if document.is_open() {
-            open.push((place, document.snapshot()));
-        } else {
-            document.layers = Layers::default();
-            editor.publish(uri);
-        }
+        document.unlist();
+        open.extend(document.is_open().then(|| (place, document.snapshot())));
+        editor.publish(uri);
     }
     for (path, raised) in by_file(report) {
         list(editor, root, path, raised, answered(change, report, path));
@@ -111,10 +107,10 @@ fn list(
         setup.config.plugins.reviewers.iter().any(|own| own.name() == it.finding.raised_by)
     };
     let (by_rules, by_others): (Vec<_>, Vec<_>) = raised.into_iter().partition(is_scanned);
-    for uri in watch::list(editor, root, Path::new(path)) {
-        watch::reload(editor, &uri, &Place::in_root(root, Path::new(path)));
+    for uri in watch::list(editor, root, Path::new(path), true) {
+        watch::compare_with_disk(editor, &uri, &Place::in_root(root, Path::new(path)));
         let tab = editor.documents().get(&uri).map(|document| {
-            document.is_listed = true;
+            document.is_edited &= document.is_open();
             // An open document's own scan finds these, and knows of its unsaved edits.
             if !document.is_open() && !by_rules.is_empty() {
                 document.layers.changed = Mark::place(by_rules.clone(), &document.snapshot());
@@ -130,7 +126,7 @@ fn install(editor: &Arc<Editor>, tab: &Tab, raised: Vec<Raised>, answered: Optio
     let Some(snapshot) = tab.with(editor, Document::snapshot) else { return };
     let marks = Mark::place(raised, &snapshot);
     let answered = answered.map(|file| changed_bytes(file, &snapshot)).unwrap_or_default();
-    tab.with(editor, |document| {
+    let is_due = tab.with(editor, |document| {
         let shift = document.shift_since(&snapshot);
         let (marks, reviewed) = (Mark::all_after(marks, &shift), &mut document.layers.reviewed);
         reviewed.retain(|old| {
@@ -151,9 +147,12 @@ fn install(editor: &Arc<Editor>, tab: &Tab, raised: Vec<Raised>, answered: Optio
         }
         // A scan that is under way does not know of these.
         document.scans += 1;
+        document.follows_surroundings()
     });
     editor.publish(&tab.uri);
-    scan::start(editor, &tab.uri, Cause::Surroundings);
+    if is_due == Some(true) {
+        scan::start(editor, &tab.uri, Cause::Surroundings);
+    }
 }
 
 /// Where the lines that a review counted as changed are in a snapshot.

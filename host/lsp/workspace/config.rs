@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use tower_lsp::lsp_types::DiagnosticSeverity;
 
+use super::Place;
 use crate::change::decode;
 use crate::disk::{self, InFile, Stamp};
 use crate::lsp::findings::Note;
@@ -42,7 +43,12 @@ impl Config {
                 let untrusted = loaded.notices.last().filter(|_| !loaded.is_trusted);
                 let note = |notice: &String| {
                     let place = InFile::whole(REPOSITORY_FILE);
-                    note(session, &place, notice, DiagnosticSeverity::INFORMATION)
+                    note(
+                        session,
+                        &place,
+                        notice.split(", or pass").next().unwrap_or(notice),
+                        DiagnosticSeverity::INFORMATION,
+                    )
                 };
                 notes.extend(untrusted.map(note));
                 (loaded.settings, None)
@@ -77,6 +83,10 @@ impl Config {
 
     pub(super) fn is_current(&self, session: &Session, layer: &Result<Layer, String>) -> bool {
         self.seen.1 == *layer && self.seen.0 == stamp(session)
+    }
+
+    pub fn notes_on(&self, place: &Place) -> Vec<Note> {
+        self.notes.iter().filter(|note| note.file == place.file).cloned().collect()
     }
 
     /// What acts for the user, such as a review or an overturn, does not guess at their settings.

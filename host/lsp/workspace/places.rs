@@ -25,14 +25,19 @@ pub struct Place {
     pub relative: PathBuf,
     /// `relative`, as findings name it.
     pub path: String,
+    /// The nearest `.git` above it, when it was looked up.
+    git_entry: Option<PathBuf>,
 }
+
+/// A workspace folder's root, and the nearest `.git` when that was looked up.
+type FolderRoot = (Option<Arc<Root>>, Option<PathBuf>);
 
 #[derive(Default)]
 pub struct Places {
     /// The workspace folders, as the client spells them.
     folders: Mutex<Vec<PathBuf>>,
     /// Those that have been looked up, so that watching them starts no process.
-    folder_roots: Mutex<HashMap<PathBuf, Option<Arc<Root>>>>,
+    folder_roots: Mutex<HashMap<PathBuf, FolderRoot>>,
     /// By folder and by whether that is in git, each with when it was last in use.
     roots: Mutex<HashMap<(PathBuf, bool), (Arc<Root>, Instant)>>,
 }
@@ -60,16 +65,22 @@ impl Places {
         let folders = lock(&self.folders).clone();
         let root = |folder: PathBuf| {
             let known = lock(&self.folder_roots).get(&folder).cloned();
-            let known = known.filter(|root| {
-                root.as_ref().is_some_and(|root| !root.was_overtaken(&folder)) || root.is_none()
-            });
-            known.unwrap_or_else(|| {
-                let root = self.root_around(&folder, &real(&folder)).ok();
-                lock(&self.folder_roots).insert(folder, root.clone());
-                root
-            })
+            let git_entry = git_entry(&folder);
+            known.filter(|(_, then)| *then == git_entry).map(|(root, _)| root).unwrap_or_else(
+                || {
+                    let root = self.root_around(&folder, &real(&folder)).ok();
+                    lock(&self.folder_roots).insert(folder, (root.clone(), git_entry));
+                    root
+                },
+            )
         };
         folders.into_iter().filter_map(root).collect()
+    }
+
+    /// The file is part of a project, and not just any that the user happens to edit.
+    pub fn is_in_project(&self, Place { root, .. }: &Place) -> bool {
+        root.session.workspace.is_working_tree()
+            || lock(&self.folders).iter().any(|folder| real(folder) == root.folder())
     }
 
     /// Forgets those that have long been out of use.
@@ -92,7 +103,13 @@ impl Places {
                 None => self.share(Session::open()?, None),
             };
             let path = unsaved_name(uri, language_id);
-            return Ok(Arc::new(Place { root, file: None, relative: path.clone().into(), path }));
+            return Ok(Arc::new(Place {
+                root,
+                file: None,
+                relative: path.clone().into(),
+                path,
+                git_entry: None,
+            }));
         };
         let file = real(&spelled);
         let root = self.root_around(&spelled, &file)?;
@@ -127,6 +144,7 @@ impl Place {
     pub fn in_root(root: &Arc<Root>, relative: &Path) -> Arc<Self> {
         Arc::new(Self {
             root: root.clone(),
+            git_entry: git_entry(&root.folder().join(relative)),
             file: Some(root.folder().join(relative)),
             relative: relative.to_owned(),
             path: disk::report_name(relative),
@@ -135,8 +153,14 @@ impl Place {
 
     /// It has to be looked up again, as after `git init`.
     pub fn is_outdated(&self) -> bool {
-        self.file.as_ref().is_some_and(|file| self.root.was_overtaken(file))
+        self.file.as_ref().is_some_and(|file| git_entry(file) != self.git_entry)
     }
+}
+
+fn git_entry(path: &Path) -> Option<PathBuf> {
+    path.ancestors()
+        .map(|folder| folder.join(".git"))
+        .find(|entry| entry.is_file() || entry.join("HEAD").exists())
 }
 
 fn file_of(uri: &Url) -> Option<PathBuf> {

@@ -1,6 +1,7 @@
 //! A repository, or a folder outside git, with all that is read from it and kept between saves.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use tower_lsp::lsp_types::Url;
@@ -17,10 +18,13 @@ pub struct Root {
     /// The client's way to it, which may lead through a symbolic link.
     spelling: PathBuf,
     setup: Mutex<Option<Arc<Setup>>>,
+    reading_records: Mutex<()>,
 }
 
 /// Each part is read again only when its own files change.
 pub struct Setup {
+    /// Higher in a later one.
+    pub serial: u64,
     pub config: Arc<Config>,
     pub baseline: Arc<Baseline>,
     pub records: Arc<Records>,
@@ -29,7 +33,7 @@ pub struct Setup {
 impl Root {
     pub(super) fn new(session: Session, spelling: Option<&Path>) -> Self {
         let spelling = spelling.unwrap_or(&session.workspace.root).to_owned();
-        Self { session, spelling, setup: Mutex::default() }
+        Self { session, spelling, setup: Mutex::default(), reading_records: Mutex::default() }
     }
 
     pub fn folder(&self) -> &Path {
@@ -43,17 +47,22 @@ impl Root {
             .ok()
     }
 
-    /// A repository has appeared between this root and a path below it.
-    pub(super) fn was_overtaken(&self, path: &Path) -> bool {
-        let is_in_git = self.session.workspace.repository().is_ok();
-        let below = path.ancestors().take_while(|folder| folder.starts_with(self.folder()));
-        below
-            .filter(|folder| !is_in_git || *folder != self.folder())
-            .any(|folder| folder.join(".git/HEAD").exists())
-    }
-
     /// The same `Arc` for as long as nothing has changed. `layer` is the editor's settings.
     pub fn setup(&self, layer: &Result<Layer, String>) -> Arc<Setup> {
+        let _one_reader = lock(&self.reading_records);
+        let now = self.setup_for_checks(layer);
+        if now.records.is_current(&self.session, &now.config.settings) {
+            return now;
+        }
+        let records = Arc::new(Records::load(&self.session, &now.config.settings));
+        let mut slot = lock(&self.setup);
+        let Setup { config, baseline, .. } = slot.as_deref().unwrap_or(&now);
+        let new = Setup::new(config.clone(), baseline.clone(), records);
+        slot.insert(new).clone()
+    }
+
+    /// With the records as they were last read, so that a save does not wait for a long log.
+    pub fn setup_for_checks(&self, layer: &Result<Layer, String>) -> Arc<Setup> {
         let (mut slot, session) = (lock(&self.setup), &self.session);
         let old = slot.as_deref();
         let config = renew(
@@ -66,18 +75,21 @@ impl Root {
         });
         let records = renew(
             old.map(|old| &old.records),
-            |records| records.is_current(session, &config.settings),
+            |_| true,
             || Records::load(session, &config.settings),
         );
-        let new = Setup { config, baseline, records };
-        let is_same =
-            |old: &Arc<Setup>| old.checks_as(&new) && Arc::ptr_eq(&old.records, &new.records);
-        let setup = slot.take().filter(is_same).unwrap_or_else(|| Arc::new(new));
+        let new = Setup::new(config, baseline, records);
+        let setup = slot.take().filter(|old| old.checks_as(&new)).unwrap_or(new);
         slot.insert(setup).clone()
     }
 }
 
 impl Setup {
+    fn new(config: Arc<Config>, baseline: Arc<Baseline>, records: Arc<Records>) -> Arc<Self> {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        Arc::new(Self { serial: MADE.fetch_add(1, Ordering::Relaxed), config, baseline, records })
+    }
+
     /// The offline reviewers would say the same under both.
     pub fn checks_as(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.config, &other.config) && Arc::ptr_eq(&self.baseline, &other.baseline)

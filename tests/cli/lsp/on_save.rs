@@ -64,3 +64,33 @@ fn the_days_cap_holds_across_editors_and_ends_with_the_day() {
     );
     assert_ne!(save("c.py").0, 0);
 }
+
+#[test]
+fn a_file_that_is_ignored_or_in_no_project_is_not_sent() {
+    let (model, repo) = (raising(Vec::new()), Repo::new());
+    let mut editor = repo.editor_asking(&model, json!({"review_on_save": true}));
+    let own = repo.home().join("own.py").to_string_lossy().into_owned();
+    for name in ["d/a.py", &own] {
+        repo.write(name, CALC);
+        editor.open(name);
+    }
+    repo.write("d/.gitignore", "a.py\n");
+    editor.save("d/a.py");
+    editor.save(&own);
+    editor.listen(A_WHILE);
+    assert_eq!(model.calls().len(), 0);
+}
+
+#[test]
+fn a_review_that_hangs_holds_only_its_share() {
+    let (hanging, model, repo) =
+        (FakeModel::start(|_| Some(Answer::Hang)), raising(Vec::new()), calc());
+    let mut editors = [&hanging, &model].map(|model| {
+        let mut editor = repo.editor_asking(model, json!({"review_on_save": true}));
+        editor.open("calc.py");
+        editor.save("calc.py");
+        editor.until_called(model);
+        editor
+    });
+    assert_eq!(editors[1].take(|it| it["params"]["running"] == 0)["params"]["verdict"], "APPROVE");
+}

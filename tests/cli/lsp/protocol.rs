@@ -31,7 +31,7 @@ fn edits_apply_in_order_even_while_many_commands_wait() {
     editor.holds_back.push("window/workDoneProgress/create");
     editor.open("calc.py");
     let commands: Vec<u64> =
-        (0..6).map(|_| editor.begin("calc.py", 0, "review this file")).collect();
+        (0..6).map(|line| editor.begin("calc.py", line, "review this range")).collect();
     editor.open_as("a.py", "");
     let typed = code("pad", 200) + &format!("k = \"{}\"", token(1));
     for (line, text) in typed.split_inclusive('\n').zip(0..).map(|(text, line)| (line, text)) {
@@ -69,7 +69,8 @@ fn each_way_of_cancelling_stops_the_review() {
     assert_says(&editor.message(), &["cancelled"]);
 
     // More than tower-lsp runs at once by default.
-    let ids: Vec<u64> = (0..6).map(|_| editor.begin("calc.py", 0, "review this file")).collect();
+    let ids: Vec<u64> =
+        (0..6).map(|line| editor.begin("calc.py", line, "review this range")).collect();
     editor.hover("calc.py", 0, 0);
     ids.iter().for_each(|id| editor.notify("$/cancelRequest", json!({"id": id})));
     for id in ids {

@@ -202,3 +202,45 @@ fn a_models_text_stays_text() {
         &["\\[run\\](command:evil) \\<img", "````\n```\n![x](y)\n````"],
     );
 }
+
+#[test]
+fn a_formatter_loses_no_finding_now_or_in_the_next_editor() {
+    let (model, repo) = (wrong_total(), calc());
+    let mut editor = repo.editor_asking(&model, json!({}));
+    editor.open("calc.py");
+    editor.act("calc.py", 0, "review this file");
+    editor.shows("calc.py", &[(1, 2)]);
+    editor
+        .save_as("calc.py", &format!("\n{}", CALC.replace("    ", "\t").replace("\n\n", "\n\n\n")));
+    editor.keeps_showing("calc.py", &[(2, 2)]);
+    let mut next = repo.editor();
+    next.open("calc.py");
+    assert_eq!(next.shows("calc.py", &[(2, 2)])[0]["range"], span((2, 8), (2, 25)));
+    assert_eq!(next.action("calc.py", 2, "apply the fix"), None, "its indent is the old one");
+}
+
+#[test]
+fn findings_in_unopened_files_follow_the_disk_and_later_reviews() {
+    let (model, repo) = (wrong_total(), calc());
+    let mut editor = repo.write("b.py", leak(1)).editor_asking(&model, json!({}));
+    editor.open("base.py");
+    editor.act("base.py", 0, "review my changes");
+    editor.shows("calc.py", &[(1, 2)]);
+    repo.git("stash -qu");
+    editor.shows("b.py", &[]);
+    editor.shows("calc.py", &[]);
+    repo.git("stash pop -q");
+    editor.shows("b.py", &[(0, 1)]);
+    editor.shows("calc.py", &[(1, 2)]);
+    repo.ask(&quiet(), "--no-cache");
+    editor.shows("calc.py", &[]);
+}
+
+#[test]
+fn asking_twice_pays_once() {
+    let model = FakeModel::start(|_| Some(fake_model::Answer::Hang));
+    let mut editor = calc().editor_asking(&model, json!({}));
+    editor.open("calc.py");
+    editor.begin("calc.py", 0, "review this file");
+    assert_says(&editor.act("calc.py", 0, "review this file"), &["running already"]);
+}

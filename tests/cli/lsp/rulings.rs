@@ -109,3 +109,24 @@ fn three_overturns_are_told_on_the_finding_and_on_the_prompt() {
     editor.shows(prompt, &[]);
     editor.shows(".squad/agents/pm-cory-review.md", &[]);
 }
+
+#[test]
+fn an_overturn_before_a_save_is_of_the_text_that_will_be_saved() {
+    let (repo, body) = (Repo::new(), format!("def old():\n    {}", leak(1)));
+    let mut editor = repo.write("a.py", &body).editor();
+    editor.open("a.py");
+    editor.edit("a.py", (0, 4), (0, 7), "new");
+    editor.act("a.py", 1, "overturn");
+    editor.shows("a.py", &[]);
+    assert_eq!(repo.write("a.py", body.replace("old()", "new()")).review("").run.code, 0);
+}
+
+#[test]
+fn a_comment_overturns_too() {
+    let mut editor = Repo::new().editor();
+    editor.open_as("a.py", &leak(1));
+    editor.edit("a.py", (0, 0), (0, 0), "# squad-ignore: hardcoded-secret It is made up\n");
+    editor.save("a.py");
+    editor.shows("a.py", &[]);
+    assert_says(&editor.act("a.py", 1, "reinstate"), &["delete its `squad-ignore` comment"]);
+}

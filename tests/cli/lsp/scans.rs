@@ -127,3 +127,25 @@ fn nothing_arrives_after_a_close() {
     editor.listen(A_WHILE);
     editor.keeps_showing("a.py", &[]);
 }
+
+#[test]
+fn an_undo_or_a_reload_is_checked_though_no_save_follows() {
+    let repo = Repo::new();
+    let mut editor = repo.write("a.py", leak(1)).editor();
+    editor.open("a.py");
+    editor.edit("a.py", (0, 20), (0, 20), "-");
+    editor.keeps_showing("a.py", &[]);
+    editor.edit("a.py", (0, 20), (0, 21), "");
+    editor.shows("a.py", &[(0, 1)]);
+    repo.write("a.py", leak(1) + &leak(2));
+    editor.change("a.py", json!({"text": leak(1) + &leak(2)}));
+    editor.shows("a.py", &[(0, 1), (1, 1)]);
+}
+
+#[test]
+fn findings_past_the_limit_are_counted() {
+    let mut editor = Repo::new().editor();
+    editor.open_as("a.txt", &(0..1002).map(leak).collect::<String>());
+    let shown = editor.until("a.txt", |all| all[0]["code"] == "not-reviewed");
+    assert_says(text(&shown[0]["message"]), &["1000 of its 1002"]);
+}
