@@ -65,8 +65,10 @@ fn targets<'a>(
     };
     let is_deleted = edit.file.status == Status::Deleted;
     let new = (!is_deleted).then(|| workspace.outlined(&edit.file.path)).flatten();
-    let keeps_its_names = matches!(workspace.language.linking, Linking::Namespaces(_))
-        && new.as_ref().is_some_and(|new| new.outline.namespace == old.outline.namespace);
+    let keeps_its_names = new.as_ref().is_some_and(|new| match workspace.language.linking {
+        Linking::Namespaces(_) => new.outline.namespace == old.outline.namespace,
+        Linking::Modules(_) => as_one_file(&new.path) == as_one_file(&old.path),
+    });
     let mut targets = Vec::new();
     if has_left
         && !keeps_its_names
@@ -79,6 +81,11 @@ fn targets<'a>(
         targets.extend(at(&edit.file.path, compare::sources(old, &new)));
     }
     targets
+}
+
+/// In Rust and Python, a module that becomes a folder is still the same module.
+fn as_one_file(path: &str) -> String {
+    path.replace("/mod.rs", ".rs").replace("/__init__.py", ".py")
 }
 
 /// A copy of a library can give way to the library itself, under the same name.

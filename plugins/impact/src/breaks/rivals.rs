@@ -4,6 +4,7 @@ use squad_sdk::paths::file_name;
 use squad_sdk::reviewer::repo;
 
 use super::Target;
+use super::screen::ends_with_keyword;
 use super::workspace::{Source, Workspace};
 use crate::files;
 use crate::languages::Linking;
@@ -79,8 +80,13 @@ fn has_twin(workspace: &Workspace, target: &Target) -> bool {
         let folder = files::folder(target.path);
         paths = repo::paths(folder, ".go");
         paths.retain(|path| files::folder(path) == folder);
-    } else if !may_come_from_trait {
-        paths.retain(|path| old.owners.iter().all(|owner| workspace.holds(path, owner)));
+    } else {
+        let extends =
+            |line: &str| is_code(line) && (has_word(line, "trait") || line.contains("(this "));
+        paths.retain(|path| {
+            old.owners.iter().all(|owner| workspace.holds(path, owner))
+                || may_come_from_trait && workspace.text(path).lines().any(extends)
+        });
     }
     paths.retain(|path| path != target.path);
     any_definer(workspace, &paths, &old.name, is_twin)
@@ -146,12 +152,22 @@ pub fn is_only_member(workspace: &Workspace, target: &Target) -> bool {
             declared.count() > own.map_or(0, |own| own.signatures.len())
         })
     };
+    let is_plainly_defined = |path: &String| {
+        let text = workspace.text(path);
+        let defines = |line: &str| {
+            line.starts_with([' ', '\t'])
+                && occurrences(line, name).any(|at| ends_with_keyword(&line[..at]))
+                && is_code(line)
+        };
+        path != target.path && text.lines().any(defines)
+    };
     let paths = workspace.holding(name);
-    !paths
-        .iter()
-        .filter(may_declare)
-        .enumerate()
-        .any(|(count, path)| count >= MOST_FILES || declares(path))
+    !paths.iter().any(is_plainly_defined)
+        && !paths
+            .iter()
+            .filter(may_declare)
+            .enumerate()
+            .any(|(count, path)| count >= MOST_FILES || declares(path))
 }
 
 /// What a type inherits, as far as the names of its bases tell.

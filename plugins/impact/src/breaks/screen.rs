@@ -2,18 +2,20 @@
 
 use super::compare::Change;
 use super::rivals::is_common;
-use crate::languages::Language;
+use crate::languages::{Language, Linking};
 use crate::model::{Call, Kind};
-use crate::text::{identifiers, is_among, is_capitalised, is_code, occurrences};
+use crate::text::{
+    has_any_word, identifiers, is_among, is_capitalised, is_code, is_name, occurrences,
+};
 
 /// `names_it` says that the file names the changed module or type.
 pub fn may_be_broken(text: &str, change: &Change, language: &Language, names_it: bool) -> bool {
     let old = &change.old;
+    let is_common_name = is_common(&old.name);
     let is_suspect = |(before, after): (&str, &str)| {
         let line = &before[before.rfind('\n').map_or(0, |end| end + 1)..];
         let previous = identifiers(line).last().unwrap_or_default();
-        let is_declared = line.ends_with(' ') && is_among(previous, "fn def func function");
-        if is_declared || !line.trim().is_empty() && !is_code(line) {
+        if ends_with_keyword(line) || !line.trim().is_empty() && !is_code(line) {
             return false;
         }
         let (is_dotted, is_scoped) = (line.ends_with(['.', '>']), line.ends_with("::"));
@@ -24,8 +26,15 @@ pub fn may_be_broken(text: &str, change: &Change, language: &Language, names_it:
                     || previous == "Self"
                     || line.ends_with(">::")
             }
+            Some(owner) if is_dotted && old.kind == Kind::Function => {
+                previous == owner || after.starts_with(['(', '<', ':', '?', ' '])
+            }
             Some(_) => is_dotted || language.has_overloads || old.kind != Kind::Function,
-            None => !is_dotted || names_it || !is_common(&old.name),
+            None if names_it || !is_common_name => true,
+            None if matches!(language.linking, Linking::Modules(_)) => {
+                is_scoped && !is_capitalised(previous) || may_be_import(line, after)
+            }
+            None => !is_dotted,
         };
         is_reachable && (change.is_removal() || may_not_fit(change, after))
     };
@@ -34,6 +43,19 @@ pub fn may_be_broken(text: &str, change: &Change, language: &Language, names_it:
         (&text[start..at], &text[at + old.name.len()..])
     });
     old.name == "default" && old.owners.is_empty() || surroundings.any(is_suspect)
+}
+
+/// Whether the name that follows is that of a function being defined.
+pub fn ends_with_keyword(before: &str) -> bool {
+    let before = before.strip_suffix(' ').unwrap_or_default();
+    is_among(before.rsplit([' ', '\t']).next().unwrap_or_default(), "fn def func function")
+}
+
+fn may_be_import(before: &str, after: &str) -> bool {
+    let is_listed = before.split(',').all(|item| item.trim().is_empty() || is_name(item.trim()));
+    has_any_word(before, "import export use")
+        || before.contains("const {")
+        || is_listed && after.starts_with([',', '\n'])
 }
 
 /// How far from a name the text is read.
