@@ -26,7 +26,7 @@ import type { Price } from '@/price';
 "#),
         removes("a line of an export list", "
 == price.js
-const net = 1, gross = 2;
+const net = 1, gross = 2, [exports] = parse();
 export {
 -  net,
   gross,

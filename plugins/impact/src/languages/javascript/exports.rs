@@ -30,7 +30,11 @@ pub fn outline(root: Node, path: &str) -> Outline {
     root.children()
         .filter(|statement| statement.is("export_statement"))
         .for_each(|statement| module.add_export(statement));
-    commonjs::add_exports(root, &mut module);
+    // In an ES module, `exports` is a name like any other.
+    if root.child_of_kind("export_statement").is_none() || root.text().contains("\nmodule.exports")
+    {
+        commonjs::add_exports(root, &mut module);
+    }
     module.outline
 }
 
