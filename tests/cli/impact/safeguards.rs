@@ -79,6 +79,14 @@ it('refunds', () => {
 -  expect(refund(0)).toBe(0);
 });
 "),
+        passes("an assertion that was there twice", "
+== price.py
+def refund(x): return x
+== test_price.py
+def test_refund():
+    assert refund(5) == 5
+-    assert refund(5) == 5
+"),
         flags("skipped-test", "a skip", "
 == price.test.js
 -it('refunds', () => {});

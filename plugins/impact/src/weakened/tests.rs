@@ -124,8 +124,11 @@ fn unasserted(context: &Context, old: &[Case], new: &[Case]) -> Vec<Finding> {
             .iter()
             .rfind(|case| case.lines.contains(&hunk.old_start))
             .filter(|case| kept.contains(case.name))?;
-        let is_loss =
-            !is_accounted_for(context, edit.removed(hunk)) && context.was_code(case.header);
+        let is_repeated =
+            edit.old.lines(case.lines.clone()).matches(edit.removed(hunk).trim()).count() > 1;
+        let is_loss = !is_repeated
+            && !is_accounted_for(context, edit.removed(hunk))
+            && context.was_code(case.header);
         let span = edit.span(hunk.new_start.saturating_sub(u32::from(hunk.new_count == 0)));
         is_loss.then(|| {
             REMOVED_ASSERTION.about(case.name, span, &format!("`{}` lost an assertion.", case.name))
