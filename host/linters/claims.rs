@@ -40,7 +40,10 @@ pub(super) fn place(
 fn in_repository(written: &str, folder: &Path, root: &Path) -> Option<String> {
     let from_uri = Url::parse(written).ok().filter(|uri| uri.scheme() == "file");
     let path = from_uri.and_then(|uri| uri.to_file_path().ok()).unwrap_or_else(|| written.into());
-    Some(disk::report_name(absolute(folder, &path).strip_prefix(root).ok()?))
+    // Cargo names files from the root of its workspace, which may be above the folder.
+    let bases = folder.ancestors().take_while(|base| base.starts_with(root));
+    let file = bases.map(|base| absolute(base, &path)).find(|file| file.is_file())?;
+    Some(disk::report_name(file.strip_prefix(root).ok()?))
 }
 
 /// With no end, to the end of the line. A place that does not exist becomes the nearest that does.

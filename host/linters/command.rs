@@ -102,7 +102,11 @@ fn read(
         // The end holds the cause. Whole lines, so that a secret is not cut past recognition.
         let mut room = COMPLAINT_CHARS;
         let fits = |line: &&str| room.checked_sub(line.len()).map(|left| room = left).is_some();
-        let mut lines: Vec<&str> = said.lines().rev().map(str::trim).take_while(fits).collect();
+        // Node.js and Java print their stack frames after it.
+        let is_frame =
+            |line: &&str| line.starts_with([' ', '\t']) && line.trim().starts_with("at ");
+        let lines = said.lines().rev().filter(|line| !is_frame(line));
+        let mut lines: Vec<&str> = lines.map(str::trim).take_while(fits).collect();
         lines.reverse();
         lines.retain(|line| !line.is_empty());
         format!("{how}: {}", lines.join(" ")).trim_end_matches([':', ' ']).to_owned()

@@ -4,6 +4,7 @@ mod json;
 mod lines;
 mod native;
 mod standard;
+mod unfinished;
 
 use squad_sdk::linter::{Linter, Preset, Reading};
 
@@ -48,7 +49,7 @@ impl Linter for Linters {
     }
 
     fn read(format: String, output: String) -> Result<Reading, String> {
-        match format.as_str() {
+        let reading = match format.as_str() {
             "cargo" => native::cargo(&output),
             "eslint" => native::eslint(&output),
             "lines" => Ok(lines::read(&output)),
@@ -56,6 +57,7 @@ impl Linter for Linters {
             "sarif" => standard::sarif(&output),
             "shellcheck" => native::shellcheck(&output),
             other => Err(format!("there is no format `{other}`")),
-        }
+        };
+        reading.map(unfinished::noted)
     }
 }

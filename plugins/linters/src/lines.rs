@@ -3,6 +3,7 @@
 use squad_sdk::linter::{Diagnostic, Level, Point, Reading, Unit};
 
 use crate::json::level;
+use crate::unfinished::INVALID_SYNTAX;
 
 pub fn read(output: &str) -> Reading {
     Reading { diagnostics: output.lines().filter_map(diagnostic).collect(), failure: None }
@@ -23,7 +24,8 @@ fn diagnostic(row: &str) -> Option<Diagnostic> {
         unit: Unit::Characters,
         level,
         code: code.to_owned(),
-        message: message.to_owned(),
+        // Ruff marks what it can fix.
+        message: message.trim_start_matches("[*] ").to_owned(),
         help: String::new(),
     })
 }
@@ -38,7 +40,7 @@ fn number(text: &str) -> Option<(u32, &str)> {
 fn split_code(text: &str) -> (&str, &str) {
     let is_code = |word: &str| {
         let digits = word.trim_start_matches(|c: char| c.is_ascii_uppercase());
-        digits.len() < word.len() && digits.parse::<u32>().is_ok()
+        digits.len() < word.len() && digits.parse::<u32>().is_ok() || word == INVALID_SYNTAX
     };
     let first = text.split_once(' ').map(|(word, rest)| (word.trim_end_matches(':'), rest));
     let last = text.strip_suffix(']').and_then(|text| text.rsplit_once(" ["));

@@ -4,6 +4,7 @@ use serde_json::Value;
 use squad_sdk::linter::{Diagnostic, Level, Reading, Unit};
 
 use crate::json::{TOP, items, level_of, parse, point, required, text};
+use crate::unfinished::{INVALID_SYNTAX, describe};
 
 pub fn cargo(output: &str) -> Result<Reading, String> {
     let (mut diagnostics, mut success) = (Vec::new(), None);
@@ -16,8 +17,10 @@ pub fn cargo(output: &str) -> Result<Reading, String> {
         }
     }
     let is_built = success.ok_or("it does not say that the build finished")?;
-    let failure =
-        (!is_built).then(|| "the code does not compile, so not all of it was linted".into());
+    let cause = diagnostics.iter().find(|it| matches!(it.level, Level::Error));
+    let cause = cause.map(|error| format!(". {}", describe(error))).unwrap_or_default();
+    let failure = (!is_built)
+        .then(|| format!("the code does not compile, so not all of it was linted{cause}"));
     Ok(Reading { diagnostics, failure })
 }
 
@@ -56,7 +59,11 @@ pub fn eslint(output: &str) -> Result<Reading, String> {
             end: point(&message["endLine"], &message["endColumn"]),
             unit: Unit::Utf16,
             level: if message["severity"] == 2 { Level::Error } else { Level::Warning },
-            code: text(&message["ruleId"]),
+            code: if message["fatal"] == true {
+                INVALID_SYNTAX.into()
+            } else {
+                text(&message["ruleId"])
+            },
             message: text(&message["message"]),
             help: String::new(),
         }));

@@ -46,7 +46,7 @@ fn sarif_result(run: &Value, result: &Value) -> Diagnostic {
 }
 
 /// A relative reference is a URI too. The host reads those that start with `file:`.
-fn without_escapes(uri: &str) -> String {
+pub fn without_escapes(uri: &str) -> String {
     if uri.starts_with("file:") {
         return uri.to_owned();
     }
@@ -72,6 +72,9 @@ pub fn rdjson(output: &str) -> Result<Reading, String> {
             Value::Object(_) => items(&document["diagnostics"]),
             _ => return Err("it is not an object".into()),
         };
+        // The format counts bytes, but Ruff does not.
+        let unit =
+            if document["source"]["name"] == "ruff" { Unit::Characters } else { Unit::Bytes };
         diagnostics.extend(all.iter().map(|one| {
             let (start, end) =
                 (&one["location"]["range"]["start"], &one["location"]["range"]["end"]);
@@ -79,7 +82,7 @@ pub fn rdjson(output: &str) -> Result<Reading, String> {
                 path: text(&one["location"]["path"]),
                 start: point(&start["line"], &start["column"]).unwrap_or(TOP),
                 end: point(&end["line"], &end["column"]),
-                unit: Unit::Bytes,
+                unit,
                 level: level_of(one.get("severity").unwrap_or(&document["severity"])),
                 code: text(&one["code"]["value"]),
                 message: text(&one["message"]),

@@ -65,3 +65,19 @@ fn other_output_is_not_a_clean_result() {
         Linters::read("cargo".into(), r#"{"reason":"build-finished","success":false}"#.into());
     assert!(failed.unwrap().failure.is_some());
 }
+
+#[test]
+fn a_file_that_the_linter_gave_up_on_is_a_failure() {
+    let fatal = json!([{"filePath": "/a/b.js", "messages": [{"fatal": true, "line": 2, "message": "Bad"}]}]);
+    let unparsed =
+        json!({"comments": [{"file": "./b.sh", "line": 3, "code": 1072, "message": "Bad"}]});
+    for (format, output, wanted) in [
+        ("eslint", fatal.to_string(), Some("b.js:2: Bad")),
+        ("shellcheck", unparsed.to_string(), Some("b.sh:3: Bad")),
+        ("lines", "b.py:1:5: invalid-syntax: Bad".into(), Some("b.py:1: Bad")),
+        ("lines", "b.py:1:1: invalid-syntax: No (syntax was added in Python 3.10)".into(), None),
+        ("lines", "b.py:1:8: F401 [*] Unused".into(), None),
+    ] {
+        assert_eq!(Linters::read(format.into(), output).unwrap().failure.as_deref(), wanted);
+    }
+}
