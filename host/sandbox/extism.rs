@@ -97,7 +97,7 @@ impl Module {
     }
 }
 
-/// With no folder, host or setting, and none of the debugging that the environment could turn on.
+/// With no folder, host or setting, and none of the dumps that the environment could turn on.
 fn compile(wasm: &[u8]) -> Result<CompiledPlugin> {
     let manifest =
         Manifest::new([wasm.to_vec()]).with_memory_max((MEMORY_BYTES / PAGE_BYTES) as u32);

@@ -1,5 +1,5 @@
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -9,6 +9,7 @@ use super::checked_name;
 use crate::settings::Role;
 
 const MANIFEST: &str = include_str!("template/manifest.toml");
+const TARGET: &str = "wasm32-unknown-unknown";
 const TYPES: &str = include_str!("../../../wit/types.wit");
 
 #[derive(Args)]
@@ -53,22 +54,25 @@ pub fn run(Arguments { folder, role }: &Arguments) -> Result<(Value, String)> {
         written.with_context(|| format!("cannot write {}", path.display()))?;
     }
 
-    let (manifest, module) = (
-        folder.join("Cargo.toml"),
-        format!("target/wasm32-unknown-unknown/release/{}.wasm", name.replace('-', "_")),
-    );
+    let target = folder.join("target");
+    let module = target.join(format!("{TARGET}/release/{}.wasm", name.replace('-', "_")));
+    // Without `--target-dir`, the user's settings for cargo could put the module elsewhere.
     let message = format!(
         "Wrote the {} `{name}` in {}. To build it and add it to this repository:\n\n  \
-         rustup target add wasm32-unknown-unknown\n  \
-         cargo build --release --target wasm32-unknown-unknown --manifest-path {}\n  \
+         rustup target add {TARGET}\n  \
+         cargo build --release --target {TARGET} --manifest-path {} --target-dir {}\n  \
          squad-host plugin add {}\n",
         role.name(),
         folder.display(),
-        manifest.display(),
-        folder.join(&module).display()
+        shell_word(&folder.join("Cargo.toml")),
+        shell_word(&target),
+        shell_word(&module)
     );
-    Ok((
-        json!({"name": name, "role": role, "folder": folder, "module": folder.join(module)}),
-        message,
-    ))
+    Ok((json!({"name": name, "role": role, "folder": folder, "module": module}), message))
+}
+
+/// Double quotes keep a space in every shell, Windows's too.
+fn shell_word(path: &Path) -> String {
+    let path = path.display().to_string();
+    if path.contains([' ', '\'', '&', '(', ')', ';']) { format!("\"{path}\"") } else { path }
 }
