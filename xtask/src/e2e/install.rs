@@ -1,6 +1,7 @@
 //! Installs tools and files under `target/e2e/` on first use. Only these steps get the user's
 //! environment, for its proxies and certificates.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -21,28 +22,54 @@ pub fn tool(program: &str, package: &str) -> Result<PathBuf> {
     if let Some(path) = on_path(program) {
         return Ok(path);
     }
-    let prefix = conda_package(package).with_context(|| format!("`{program}` is not on PATH"))?;
+    let prefix =
+        conda_packages(&[package]).with_context(|| format!("`{program}` is not on PATH"))?;
     Ok(prefix.join("bin").join(program))
 }
 
-/// The folder that holds conda-forge's `package`, written `NAME=VERSION`.
-pub fn conda_package(package: &str) -> Result<PathBuf> {
-    let prefix = folder()?.join(package.replace('=', "-"));
+/// The folder that holds conda-forge's `packages`, each written `NAME=VERSION`.
+pub fn conda_packages(packages: &[&str]) -> Result<PathBuf> {
+    once(packages[0], |prefix| {
+        let micromamba = on_path("micromamba").context("put `micromamba` on PATH")?;
+        crate::run(
+            Command::new(micromamba)
+                .args(["create", "--yes", "--quiet", "--override-channels"])
+                .args(["--channel", "conda-forge", "--prefix"])
+                .arg(prefix)
+                .args(packages),
+        )
+    })
+}
+
+/// The folder that holds the programs of PyPI's `package`, written `NAME==VERSION`.
+pub fn python_package(package: &str) -> Result<PathBuf> {
+    let prefix = once(package, |prefix| {
+        crate::run(Command::new("python3").args(["-m", "venv"]).arg(prefix))?;
+        crate::run(Command::new(prefix.join("bin/pip")).args(["install", "--quiet", package]))
+    })?;
+    Ok(prefix.join("bin"))
+}
+
+/// The `node_modules` that holds npm's `package`, written `NAME@VERSION`.
+pub fn npm_package(package: &str) -> Result<PathBuf> {
+    let prefix = once(package, |prefix| {
+        let install = ["install", "--ignore-scripts", "--no-audit", "--no-fund", package];
+        crate::run(Command::new("npm").args(install).arg("--prefix").arg(prefix))
+    })?;
+    Ok(prefix.join("node_modules"))
+}
+
+/// The package's folder, which `install` creates unless an earlier run did.
+fn once(package: &str, install: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    let prefix = folder()?.join(package.replace("==", "-").replace(['=', '@'], "-"));
     // The program alone may be what an interrupted installation left.
     let finished = prefix.join(".installed");
     if !finished.exists() {
-        let micromamba = on_path("micromamba")
-            .with_context(|| format!("put `micromamba` on PATH to install {package}"))?;
         eprintln!("installing {package} in {}", prefix.display());
         if prefix.exists() {
             fs::remove_dir_all(&prefix)?;
         }
-        crate::run(
-            Command::new(micromamba)
-                .args(["create", "--yes", "--quiet", "--override-channels"])
-                .args(["--channel", "conda-forge", package, "--prefix"])
-                .arg(&prefix),
-        )?;
+        install(&prefix).with_context(|| format!("cannot install {package}"))?;
         fs::write(finished, "")?;
     }
     Ok(prefix)
@@ -71,4 +98,10 @@ pub fn on_path(program: &str) -> Option<PathBuf> {
     let path = std::env::var_os("PATH")?;
     let mut candidates = std::env::split_paths(&path).map(|folder| folder.join(program));
     std::path::absolute(candidates.find(|file| file.is_file())?).ok()
+}
+
+/// PATH, with these folders first.
+pub fn path_with(folders: impl IntoIterator<Item = PathBuf>) -> Result<OsString> {
+    let inherited = std::env::var_os("PATH").unwrap_or_default();
+    Ok(std::env::join_paths(folders.into_iter().chain(std::env::split_paths(&inherited)))?)
 }

@@ -2,17 +2,19 @@
 
 mod editors;
 mod install;
+mod linters;
 mod llama;
+mod plugins;
+mod project;
+mod review;
 pub mod scratch;
 mod server;
 
 use std::path::PathBuf;
-use std::process::Command;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-
-use crate::{root, target_folder};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -22,26 +24,31 @@ pub struct Arguments {
     /// Test this binary, instead of building the release one
     #[arg(long, value_name = "PATH")]
     binary: Option<PathBuf>,
+
+    #[command(flatten)]
+    plugins: plugins::Options,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Area {
+    /// Clippy, ESLint, Ruff and ShellCheck as reviewers
+    Linters,
     /// A review through llama-server, over both of its protocols
     Llama,
     /// The plugin in Neovim
     Neovim,
+    /// The example plugins, the crates of `plugin new`, and the limits on guests
+    Plugins,
     /// The extension in VS Code, served to Chromium by code-server
     Vscode,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let binary = match &arguments.binary {
-        Some(path) => {
-            path.canonicalize().with_context(|| format!("there is no {}", path.display()))?
-        }
-        None => build_release()?,
-    };
+    let binary = crate::binary(arguments.binary.as_deref())?;
     let wanted = |area| arguments.area.is_none_or(|only| only == area);
+    if wanted(Area::Linters) {
+        linters::run(&binary)?;
+    }
     if wanted(Area::Llama) {
         llama::run(&binary)?;
     }
@@ -51,11 +58,17 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if wanted(Area::Vscode) {
         editors::vscode::run(&binary)?;
     }
+    // Last, since building with Extism may replace the binary.
+    if wanted(Area::Plugins) {
+        plugins::run(&binary, &arguments.plugins)?;
+    }
     Ok(())
 }
 
-fn build_release() -> Result<PathBuf> {
-    let build = ["build", "--release", "--locked"];
-    crate::run(Command::new(env!("CARGO")).current_dir(root()).args(build))?;
-    Ok(target_folder().join("release/squad-host"))
+/// Runs one check, and says how it went.
+fn step(claim: &str, check: impl FnOnce() -> Result<()>) -> Result<()> {
+    let started = Instant::now();
+    check().with_context(|| format!("FAILED {claim}"))?;
+    println!("ok {claim} ({} s)", started.elapsed().as_secs());
+    Ok(())
 }

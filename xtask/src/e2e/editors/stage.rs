@@ -26,15 +26,12 @@ pub struct Stage {
 impl Stage {
     pub fn new(editor: &str, binary: &Path) -> Result<Self> {
         let home = Scratch::new()?;
-        let inherited = std::env::var_os("PATH").unwrap_or_default();
-        let folders =
-            [home.path().join(".cargo/bin")].into_iter().chain(std::env::split_paths(&inherited));
         let screenshots = install::folder()?.join("screenshots").join(editor);
         if screenshots.exists() {
             fs::remove_dir_all(&screenshots)?;
         }
         fs::create_dir_all(&screenshots)?;
-        let search_path = std::env::join_paths(folders)?;
+        let search_path = install::path_with([home.path().join(".cargo/bin")])?;
         let stage = Self { model: model::start(home.path()), home, search_path, screenshots };
         stage.link(".cargo/bin/squad-host", binary)?;
         stage.create_shop()?;

@@ -17,7 +17,7 @@ const BROWSERS: [&str; 3] = ["chromium", "chromium-browser", "google-chrome"];
 pub fn run(binary: &Path) -> Result<()> {
     let browser = BROWSERS.into_iter().find_map(install::on_path);
     let browser = browser.context("put `chromium` on PATH: on Debian, apt-get install chromium")?;
-    let prefix = install::conda_package(PACKAGE)?;
+    let prefix = install::conda_packages(&[PACKAGE])?;
     let extension = crate::root().join("editors/vscode");
     install::npm_packages(&extension)?;
 

@@ -1,9 +1,10 @@
 //! What must hold of a review, whatever the model says.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::project::{CODE, FILE, Project, Review};
+use super::project::{CODE, FILE, Project};
+use crate::e2e::review::Review;
 use crate::e2e::server::Server;
 
 pub fn finishes_and_is_cached(project: &Project, server: &Server) -> Result<()> {
@@ -45,12 +46,6 @@ fn is_on_a_real_line(finding: &Value) -> bool {
 }
 
 impl Review {
-    fn expect(&self, what: &str, holds: bool) -> Result<()> {
-        let Self { exit_code, document } = self;
-        ensure!(holds, "expected {what}, but got exit code {exit_code:?} and {document:#}");
-        Ok(())
-    }
-
     fn expect_finished(&self) -> Result<()> {
         let exit_code = match self.document["verdict"].as_str() {
             Some("APPROVE" | "CONDITIONAL_APPROVE") => 0,
@@ -66,11 +61,5 @@ impl Review {
     fn has_only(&self, list: &str, is_right: impl Fn(&Value) -> bool) -> bool {
         let items = self.document[list].as_array();
         items.is_some_and(|items| !items.is_empty() && items.iter().all(is_right))
-    }
-
-    /// Those that were not overturned.
-    fn findings(&self) -> impl Iterator<Item = &Value> {
-        let tiers = self.document["findings"].as_object().into_iter().flatten();
-        tiers.filter_map(|(_, tier)| tier.as_array()).flatten()
     }
 }

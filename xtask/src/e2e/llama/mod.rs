@@ -8,13 +8,12 @@ mod project;
 mod protocol;
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::install;
 use super::scratch::Scratch;
 use super::server::{HOST, Server};
+use super::{install, step};
 use project::Project;
 use protocol::Protocol;
 
@@ -37,13 +36,11 @@ pub fn run(binary: &Path) -> Result<()> {
     };
     for protocol in Protocol::ALL {
         for (claim, context_tokens, check) in CHECKS {
-            let started = Instant::now();
-            let name = format!("llama, {}: {claim}", protocol.provider());
-            let server = llama.serve(protocol, context_tokens)?;
-            check(&Project::new(binary, protocol)?, &server)
-                .inspect_err(|_| eprintln!("The server's log ends:\n{}\n", server.end_of_log()))
-                .with_context(|| format!("FAILED {name}"))?;
-            println!("ok {name} ({} s)", started.elapsed().as_secs());
+            step(&format!("llama, {}: {claim}", protocol.provider()), || {
+                let server = llama.serve(protocol, context_tokens)?;
+                check(&Project::new(binary, protocol)?, &server)
+                    .inspect_err(|_| eprintln!("The server's log ends:\n{}\n", server.end_of_log()))
+            })?;
         }
     }
     Ok(())
