@@ -38,7 +38,8 @@ impl Finding {
 
 /// Whether the comment is alone on its line, and what follows the marker.
 fn comment(line: &str) -> Option<(bool, &str)> {
-    let at = (line.len() <= LINE_BYTES).then(|| line.to_ascii_lowercase().find(MARKER))??;
+    // With lone CRs for line ends the whole file is one line, which one comment must not excuse.
+    let at = (line.len() <= LINE_BYTES && !line.contains('\r')).then(|| line.to_ascii_lowercase().find(MARKER))??;
     let (before, after) = (line[..at].trim_end(), &line[at + MARKER.len()..]);
     let is_alone = !before.contains(char::is_alphanumeric);
     let words = COMMENT_ENDS.iter().find_map(|end| Some(after.split_once(end)?.0)).unwrap_or(after);

@@ -193,7 +193,9 @@ impl Scan {
                     .reviewed(reviewed);
             layers.across = Mark::place(across, snapshot);
             let hint = |finding| Finding { severity: Severity::Boyscout, ..finding };
-            layers.anywhere = Mark::place(offline.into_iter().map(hint), snapshot);
+            // That untouched lines were too many for a rule is nothing to act on.
+            let hints = offline.into_iter().filter(|finding| finding.class != "not-reviewed");
+            layers.anywhere = Mark::place(hints.map(hint), snapshot);
         } else {
             layers.reviewed = reviewed;
         }

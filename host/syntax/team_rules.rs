@@ -39,7 +39,7 @@ impl TeamRule {
         for file in files(root).context(RULES_FOLDER)? {
             let place = |line| InFile { file: file.clone(), line };
             let bytes = disk::read(root, Path::new(&file), FILE_LIMIT).context(place(None))?;
-            for (line, source) in documents(&Text::new(&decode(&bytes.unwrap_or_default()))) {
+            for (line, source) in documents(&Text::new(&decode(&bytes.unwrap_or_default())).replace('\r', "\n")) {
                 let rule = Self::read(source, place(Some(line)), cache)?;
                 if !ids.insert((rule.id.clone(), rule.language)) {
                     let problem = anyhow!("another rule has the id `{}`", rule.id);

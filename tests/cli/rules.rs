@@ -144,7 +144,9 @@ fn a_rule_that_searches_the_file_sits_out_only_a_huge_change() {
     let filler = code("a", 10_000);
     let repo = Repo::with(&[("old.py", &filler)]);
     repo.write("old.py", filler.clone() + call).write("new.py", filler + call + "breakpoint()\n");
-    assert_eq!(repo.review("").places(), ["new.py:10003", "old.py:10002"]);
+    let review = repo.review("");
+    assert_eq!(review.places(), ["new.py:10003", "old.py:10002", "new.py:1"]);
+    assert!(text(&review.findings()[2]["detail"]).contains("did not run on this file: python-"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use memchr::memmem;
 use squad_sdk::reviewer::syntax::{self, Level, RuleMatch};
 use squad_sdk::reviewer::{Finding, Severity};
-use squad_sdk::{ChangedFile, paths};
+use squad_sdk::{ChangedFile, Position, Span, paths};
 
 use crate::catalogue::{ENTRIES, Entry};
 use crate::test_code::TestCode;
@@ -23,17 +23,19 @@ pub fn find(file: &ChangedFile, text: &str, language: &str) -> Result<Vec<Findin
     let is_test_file = paths::is_test(&file.path);
     let is_script = paths::folders(&file.path).any(|folder| SCRIPT_FOLDERS.contains(&folder));
     let can_search = added_lines * text.len() as u64 <= MOST_SEARCH_WORK;
-    let built_in = ENTRIES.iter().filter(|entry| {
+    let applying = ENTRIES.iter().filter(|entry| {
         runs_on(entry.pack, language)
             && !(entry.skips_tests && is_test_file)
             && !(entry.skips_scripts && is_script)
-            && (can_search || !entry.searches_file)
             && has_a_word(entry, text)
     });
+    let (built_in, too_slow): (Vec<&Entry>, Vec<&Entry>) =
+        applying.partition(|entry| can_search || !entry.searches_file);
+    let mut findings = Vec::from_iter(sat_out(&too_slow));
     let rules: Vec<String> =
-        built_in.map(|entry| entry.matcher.to_owned()).chain(syntax::team_rules()).collect();
+        built_in.iter().map(|entry| entry.matcher.to_owned()).chain(syntax::team_rules()).collect();
     if rules.is_empty() {
-        return Ok(Vec::new());
+        return Ok(findings);
     }
 
     let mut matches = syntax::match_rules(&rules)?;
@@ -44,7 +46,25 @@ pub fn find(file: &ChangedFile, text: &str, language: &str) -> Result<Vec<Findin
         let tests = TestCode::within(text, language)?;
         matches.retain(|found| !(skips_tests(found) && tests.holds(found.span)));
     }
-    Ok(matches.into_iter().map(finding).collect())
+    findings.extend(matches.into_iter().map(finding));
+    Ok(findings)
+}
+
+/// So that a file that they did not read is not taken for clean.
+fn sat_out(rules: &[&Entry]) -> Option<Finding> {
+    let (top, ids) =
+        (Position { line: 1, column: 0 }, Vec::from_iter(rules.iter().map(|rule| rule.id)));
+    let (span, title) =
+        (Span { start: top, end: top }, "This much code at once is too much for some rules");
+    (!ids.is_empty()).then(|| Finding {
+        detail: format!(
+            "These did not run on this file: {}. Review it in parts, as `FILE:FROM-TO`.",
+            ids.join(", ")
+        ),
+        caused_by_change: true,
+        subject: Some("rules that did not run".into()),
+        ..Finding::new("not-reviewed", "not-reviewed", Severity::Nit, span, title)
+    })
 }
 
 fn runs_on(pack: &str, language: &str) -> bool {

@@ -1,14 +1,12 @@
 //! Replays real commits, and lists what the offline reviewers say of them.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde_json::Value;
 
 use crate::e2e::scratch::Scratch;
-use crate::{root, target_folder};
 
 /// The keys of a report's `findings`, worst first.
 const SEVERITIES: [&str; 4] = ["blockers", "must_fix", "recommended", "nits"];
@@ -38,14 +36,7 @@ struct Tally {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let binary = match &arguments.binary {
-        Some(path) => existing(path)?,
-        None => {
-            let build = ["build", "--release", "--locked"];
-            crate::run(Command::new(env!("CARGO")).current_dir(root()).args(build))?;
-            target_folder().join("release/squad-host")
-        }
-    };
+    let binary = crate::binary(arguments.binary.as_deref())?;
     let sources: Vec<PathBuf> =
         arguments.repositories.iter().map(|path| existing(path)).collect::<Result<_>>()?;
     let scratch = Scratch::new()?;
