@@ -10,6 +10,17 @@ use crate::sandbox::{Plugins, Rule};
 use crate::session::Session;
 use crate::settings::{Grades, Layer};
 
+/// Other names by which people look for a pack.
+const ALSO_RUN_ON: [(&str, &str); 7] = [
+    ("bash", "shell sh"),
+    ("c", "cpp c++"),
+    ("cpp", "c++"),
+    ("csharp", "c#"),
+    ("javascript", "typescript tsx jsx"),
+    ("jsx", "javascript tsx"),
+    ("migration", "sql"),
+];
+
 #[derive(Args)]
 pub struct Arguments {
     /// A rule to explain; or a language, class or reviewer, to list only its rules
@@ -31,10 +42,15 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let plugins: Plugins = session.plugins(&loaded.settings)?;
     let all = plugins.all_rules()?;
     let wanted = arguments.id.as_deref().map(str::trim);
-    let is = |name: &String| wanted.is_none_or(|wanted| name.eq_ignore_ascii_case(wanted));
+    let is = |name: &str| wanted.is_none_or(|wanted| name.eq_ignore_ascii_case(wanted));
     let exact: Vec<&Rule> = all.iter().filter(|rule| wanted.is_some() && is(&rule.id)).collect();
-    let is_listed =
-        |rule: &&Rule| [&rule.language, &rule.class, &rule.reviewer].into_iter().any(is);
+    let is_listed = |rule: &&Rule| {
+        let also = ALSO_RUN_ON
+            .iter()
+            .filter(|(pack, _)| *pack == rule.language)
+            .flat_map(|(_, more)| more.split(' '));
+        [&*rule.language, &rule.class, &rule.reviewer].into_iter().chain(also).any(is)
+    };
     let chosen =
         if exact.is_empty() { all.iter().filter(is_listed).collect() } else { exact.clone() };
     if let (Some(wanted), []) = (wanted, &chosen[..]) {

@@ -4,7 +4,9 @@ use super::Finding;
 use crate::change::Text;
 
 const MARKER: &str = "squad-ignore:";
-const COMMENT_STARTS: [&str; 7] = ["#", "//", "/*", "*", "--", ";", "%"];
+const COMMENT_STARTS: [&str; 4] = ["#", "//", "/*", "-- "];
+/// These start a comment only at the start of a line.
+const LINE_STARTS: [char; 3] = ['*', ';', '%'];
 const COMMENT_ENDS: [&str; 2] = ["*/", "-->"];
 /// Minified code would be searched again for each of its findings.
 const LINE_BYTES: usize = 4096;
@@ -39,9 +41,28 @@ impl Finding {
 /// Whether the comment is alone on its line, and what follows the marker.
 fn comment(line: &str) -> Option<(bool, &str)> {
     // With lone CRs for line ends the whole file is one line, which one comment must not excuse.
-    let at = (line.len() <= LINE_BYTES && !line.contains('\r')).then(|| line.to_ascii_lowercase().find(MARKER))??;
-    let (before, after) = (line[..at].trim_end(), &line[at + MARKER.len()..]);
+    let at = (line.len() <= LINE_BYTES && !line.contains('\r'))
+        .then(|| line.to_ascii_lowercase().find(MARKER))??;
+    let (before, after) = (&line[..at], &line[at + MARKER.len()..]);
     let is_alone = !before.contains(char::is_alphanumeric);
     let words = COMMENT_ENDS.iter().find_map(|end| Some(after.split_once(end)?.0)).unwrap_or(after);
-    COMMENT_STARTS.iter().any(|start| before.ends_with(start)).then_some((is_alone, words))
+    is_in_comment(before).then_some((is_alone, words))
+}
+
+/// Whether a comment starts in this part of a line, outside its strings.
+fn is_in_comment(before: &str) -> bool {
+    let (mut quote, mut previous) = (None, ' ');
+    let starts_one = |(at, c): (usize, char)| {
+        // Rust's lifetimes open no string.
+        let is_quote =
+            matches!(c, '"' | '`') || c == '\'' && (quote.is_some() || !"&<".contains(previous));
+        match quote {
+            Some(open) if c == open && previous != '\\' => quote = None,
+            None if is_quote => quote = Some(c),
+            _ => {}
+        }
+        previous = c;
+        quote.is_none() && COMMENT_STARTS.iter().any(|start| before[at..].starts_with(start))
+    };
+    before.trim_start().starts_with(LINE_STARTS) || before.char_indices().any(starts_one)
 }

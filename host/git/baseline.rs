@@ -98,7 +98,8 @@ impl Baseline {
     ) -> Change {
         let mut entry = Entry { new: Some(Source::typed(buffer)), ..original.entry.clone() };
         if is_whole {
-            (entry.old_path, entry.selection) = (None, Some(Vec::from_iter([1..u32::MAX])));
+            (entry.old_path, entry.selection) =
+                (None, Some(std::iter::once(1..u32::MAX).collect()));
         }
         let file = load::read(&self.workspace, &entry, &original.declared, is_ignored);
         let around = Snapshot::new(self.workspace.clone(), self.fork.base.clone(), &[entry], &[]);

@@ -37,7 +37,7 @@ pub(super) fn place(
     claims
 }
 
-fn in_repository(written: &str, folder: &Path, root: &Path) -> Option<String> {
+pub(super) fn in_repository(written: &str, folder: &Path, root: &Path) -> Option<String> {
     let from_uri = Url::parse(written).ok().filter(|uri| uri.scheme() == "file");
     let path = from_uri.and_then(|uri| uri.to_file_path().ok()).unwrap_or_else(|| written.into());
     // Cargo names files from the root of its workspace, which may be above the folder.

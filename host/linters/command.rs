@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::claims::in_repository;
 use super::{Linter, Linters, Target};
 use crate::process::{self, Fault, Output};
 use crate::sandbox::Diagnostic;
@@ -72,9 +73,6 @@ fn execute(all: &Linters, linter: &Linter, arguments: &[String]) -> Result<Outpu
         }
     });
     outcome?.map_err(|fault| match fault {
-        Fault::CannotStart(_) if !folder.is_dir() => {
-            format!("has no folder {}", linter.folder.display())
-        }
         Fault::CannotStart(error) => {
             format!("cannot start `{program}`: {error}. Is it installed and on PATH?")
         }
@@ -118,8 +116,13 @@ fn read(
         Err(_) => return Err(crash()),
         Ok(reading) => reading,
     };
-    // An interpreter that dies exits with 1 too, but reports nothing.
-    let has_reported = !reading.diagnostics.is_empty();
+    // An interpreter that dies exits with 1 too, and its trace can look like a diagnostic.
+    let is_linted = |diagnostic: &Diagnostic| {
+        let path = in_repository(&diagnostic.path, &all.root.join(&linter.folder), all.root);
+        path.is_some_and(|path| linter.paths.holds(&path))
+    };
+    let has_reported = reading.diagnostics.iter().any(is_linted)
+        && !stderr.contains("Traceback (most recent call last)");
     into.extend(reading.diagnostics);
     match (reading.failure, exit_code) {
         (Some(failure), _) => Err(format!("did not finish: {failure}")),

@@ -133,6 +133,7 @@ impl Linter {
                 "it is not clippy, eslint, ruff or shellcheck, so it needs a `command` and a `format`"
             ),
         };
+        ensure!(root.join(&folder).is_dir(), "its `folder` {} does not exist", folder.display());
         ensure!(!command.is_empty(), "its `command` is empty");
         ensure!(plugins.reviewers.iter().all(|it| it.name() != name), "a plugin has that name");
         Ok(Self {

@@ -11,7 +11,6 @@ use crate::finding::{Claim, Finding, Masker};
 use crate::linters::Linted;
 use crate::parallel;
 use crate::sandbox::{Plugins, Repo, Reviewer};
-use crate::settings::Grades;
 use crate::syntax::{Fingerprint, Fingerprinter, Outline, ParsedFile};
 
 /// A reviewer that fails this often is not called again: its deadline on each of a thousand files
@@ -43,8 +42,8 @@ pub(super) fn scan(change: &Change, engine: &Engine, linted: &Linted) -> Vec<Fil
 
     let (panel, repo) = (panel(&engine.plugins.reviewers), Repo::around(change));
     let mut scans = parallel::map(&files, |&file| {
-        let parsed = Arc::new(ParsedFile::new(file.clone()));
-        let scan = scan_file(&parsed, &panel, &repo, &engine.plugins.rules.grades, linted);
+        let parsed = repo.parsed(file);
+        let scan = scan_file(&parsed, &panel, &repo, engine.plugins, linted);
         let tree = engine.squad.and_then(|_| parsed.authored_tree());
         engine.progress.step();
         FileScan { outline: tree.map(|tree| Outline::of(tree, &scan.text)), ..scan }
@@ -70,8 +69,7 @@ pub fn check(
     let panel = panel(
         plugins.reviewers.iter().filter(|it| it.is_local == is_local || it.name() == secrets),
     );
-    let mut scan =
-        scan_file(parsed, &panel, &Repo::around(change), &plugins.rules.grades, &Linted::default());
+    let mut scan = scan_file(parsed, &panel, &Repo::around(change), plugins, &Linted::default());
     scan.claims.retain(|(claim, _)| is_local || claim.raised_by != secrets);
     let masker = Masker::new(scan.secrets.iter().map(|place| &scan.text[place.clone()]));
     let errors = scan.errors.iter().map(|error| masker.mask(error)).collect();
@@ -93,7 +91,7 @@ fn scan_file(
     parsed: &Arc<ParsedFile>,
     panel: &[Panelist],
     repo: &Arc<Repo>,
-    grades: &Grades,
+    plugins: &Plugins,
     linted: &Linted,
 ) -> FileScan {
     let (file, text) = (parsed.file.clone(), parsed.file.new.clone().unwrap_or_default());
@@ -119,8 +117,24 @@ fn scan_file(
         claims.iter().filter(|claim| claim.secret).map(|claim| claim.bytes.clone()).collect();
     claims.retain(|claim| claim.caused_by_change || file.touches(&text.lines_of(&claim.bytes)));
     claims.retain_mut(|claim| {
-        grades.severity(claim, &file.path).map(|graded| claim.severity = graded).is_some()
+        plugins
+            .rules
+            .grades
+            .severity(claim, &file.path)
+            .map(|graded| claim.severity = graded)
+            .is_some()
     });
+    // Those who read other files may quote a secret that this one does not hold.
+    let is_local = |name: &str| plugins.reviewers.iter().any(|it| it.is_local && it.name() == name);
+    for Claim { title, detail, .. } in claims.iter_mut().filter(|claim| !is_local(&claim.raised_by))
+    {
+        for said in [title, detail] {
+            *said = plugins.secrets().masked(said).unwrap_or_else(|error| {
+                errors.push(format!("{error:#}"));
+                "(withheld)".into()
+            });
+        }
+    }
     let claims = fingerprinted(claims, parsed, &text);
     FileScan { file, text, claims, secrets, outline: None, errors }
 }
@@ -145,8 +159,11 @@ fn fingerprinted(
         (a_print, a.bytes.start).cmp(&(b_print, b.bytes.start))
     });
     claims.dedup_by(|later, kept| {
-        let is_same =
-            later.1 == kept.1 && later.0.bytes.start < kept.0.bytes.end.max(kept.0.bytes.start + 1);
+        // A linter with no codes says different things under one rule.
+        let says_other = later.0.rule == kept.0.rule && later.0.title != kept.0.title;
+        let is_same = !says_other
+            && later.1 == kept.1
+            && later.0.bytes.start < kept.0.bytes.end.max(kept.0.bytes.start + 1);
         if is_same && later.0.severity > kept.0.severity {
             std::mem::swap(later, kept);
         }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use extism::{CompiledPlugin, DebugOptions, Manifest, PTR, PluginBuilder, UserData};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -32,7 +32,16 @@ pub(super) struct Module {
 }
 
 impl Module {
-    pub fn new(wasm: &[u8]) -> Result<Self> {
+    pub fn new(wasm: &[u8], role: &str) -> Result<Self> {
+        let function = match role {
+            "adapter" => "encode",
+            "chunker" => "plan",
+            "classifier" => "classify",
+            _ => "review",
+        };
+        // Exports are named in the bytes, and making an instance to ask would run the module's code.
+        let export = [&[function.len() as u8], function.as_bytes(), &[0]].concat();
+        ensure!(memchr::memmem::find(wasm, &export).is_some(), "it does not export `{function}`");
         Ok(Self { idle: Mutex::new(vec![compile(wasm)?]), wasm: wasm.to_vec() })
     }
 

@@ -24,7 +24,7 @@ impl repo::Host for Call<Imports> {
     }
 
     fn changed(&mut self, path: String) -> Option<types::ChangedFile> {
-        self.imports.repo.changed(&path).map(records::changed_file)
+        self.imports.repo.changed(&path).map(|file| records::changed_file(file))
     }
 
     fn paths(&mut self, prefix: String, suffix: String) -> Vec<String> {
@@ -84,6 +84,11 @@ impl syntax::Host for Call<Imports> {
             return Ok(Some(tree.flatten(&folded).into()));
         }
         let Some(language) = Language::of(&path) else { return Ok(None) };
+        if side == Side::New {
+            let Some(parsed) = self.imports.repo.parsed_at(&path) else { return Ok(None) };
+            let tree = parsed.tree(side, self.deadline).map_err(interrupt)?;
+            return Ok(tree.map(|tree| tree.flatten(&folded).into()));
+        }
         let Some(text) = self.imports.repo.read(&path, side) else { return Ok(None) };
         let tree = Tree::parse(language, &text, None, self.deadline).map_err(interrupt)?;
         Ok(Some(tree.flatten(&folded).into()))

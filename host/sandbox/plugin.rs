@@ -66,7 +66,9 @@ impl<W: World> Plugin<W> {
         match Format::of(&self.wasm)? {
             Format::Component => {}
             #[cfg(feature = "extism")]
-            Format::Extism => return Ok(Loaded::Extism(super::extism::Module::new(&self.wasm)?)),
+            Format::Extism => {
+                return Ok(Loaded::Extism(super::extism::Module::new(&self.wasm, W::NAME)?));
+            }
             #[cfg(not(feature = "extism"))]
             Format::Extism => bail!(
                 "it is an Extism module, and this squad-host was built without them. In its sources, run \

@@ -1,14 +1,18 @@
 //! What the reviewers of one change may learn about the repository.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use memchr::memmem;
 
-use crate::change::{Change, ChangedFile, Origin, Side, Surroundings, Text};
+use crate::change::{Change, ChangedFile, Origin, Side, Status, Surroundings, Text};
+use crate::parallel::lock;
+use crate::syntax::ParsedFile;
 
 /// Past this, files are read again for each search, and not kept.
 const KEPT_BYTES: usize = 256 << 20;
+/// The same for parsing. A tree takes about twenty times the memory of its text.
+const PARSED_BYTES: usize = 3 << 20;
 
 /// Empty, it is the surroundings of text that is in no repository.
 #[derive(Default)]
@@ -18,6 +22,7 @@ pub struct Repo {
     surroundings: Option<Arc<dyn Surroundings>>,
     paths: OnceLock<Vec<String>>,
     searched: Mutex<(HashMap<String, Option<Text>>, usize)>,
+    parsed: Mutex<(HashMap<String, Arc<ParsedFile>>, usize)>,
 }
 
 impl Repo {
@@ -26,7 +31,37 @@ impl Repo {
         Arc::new(Self { files: change.files.clone(), surroundings, ..Self::default() })
     }
 
-    pub(super) fn changed(&self, path: &str) -> Option<&ChangedFile> {
+    /// So that a file is parsed once, for its own review and as a caller of others.
+    pub fn parsed(&self, file: &Arc<ChangedFile>) -> Arc<ParsedFile> {
+        let (all, bytes) = &mut *lock(&self.parsed);
+        if let Some(known) = all.get(&file.path) {
+            return known.clone();
+        }
+        let parsed = Arc::new(ParsedFile::new(file.clone()));
+        *bytes +=
+            file.new.as_ref().filter(|_| parsed.language.is_some()).map_or(0, |text| text.len());
+        if *bytes <= PARSED_BYTES {
+            all.insert(file.path.clone(), parsed.clone());
+        }
+        parsed
+    }
+
+    /// Any file that has text after the change.
+    pub(super) fn parsed_at(&self, path: &str) -> Option<Arc<ParsedFile>> {
+        match self.changed(path) {
+            Some(file) if file.new.is_some() => Some(self.parsed(file)),
+            // The scan of a file that only moved is given no text, and keeps its own entry.
+            Some(file) => Some(Arc::new(ParsedFile::new(self.with_text(&file.path)?))),
+            None => Some(self.parsed(&self.with_text(path)?)),
+        }
+    }
+
+    fn with_text(&self, path: &str) -> Option<Arc<ChangedFile>> {
+        let unread = ChangedFile::unread(path.to_owned(), None, Status::Modified, None);
+        Some(Arc::new(ChangedFile { new: Some(self.read(path, Side::New)?), ..unread }))
+    }
+
+    pub(super) fn changed(&self, path: &str) -> Option<&Arc<ChangedFile>> {
         let index = self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?;
         Some(&self.files[index])
     }
@@ -34,7 +69,7 @@ impl Repo {
     pub(super) fn read(&self, path: &str, side: Side) -> Option<Text> {
         let loaded = self.changed(path).filter(|file| side == Side::New || file.old_path.is_none());
         let searched = || {
-            let texts = &self.searched.lock().unwrap_or_else(PoisonError::into_inner).0;
+            let texts = &lock(&self.searched).0;
             texts.get(path).filter(|_| side == Side::New)?.clone()
         };
         (loaded.and_then(|file| file.text(side).cloned()))
@@ -65,7 +100,7 @@ impl Repo {
     }
 
     fn authored(&self, path: &str) -> Option<Text> {
-        let searched = || self.searched.lock().unwrap_or_else(PoisonError::into_inner);
+        let searched = || lock(&self.searched);
         if let Some(text) = searched().0.get(path) {
             return text.clone();
         }

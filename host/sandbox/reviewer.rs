@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -93,7 +94,8 @@ impl Reviewer {
             has_fix: rule.has_fix,
             skips_tests: rule.skips_tests,
         };
-        Ok(rules.into_iter().map(rule).collect())
+        let mut ids = HashSet::new();
+        Ok(rules.into_iter().filter(|it| ids.insert(it.id.clone())).map(rule).collect())
     }
 
     /// Where it finds secrets in any text, taken as a new file of that name.

@@ -125,6 +125,7 @@ mod tests {
             ("a.c", "int *f(void) { A; B; }\nint g(void) { C; }\n"),
             ("a.rb", "def f\n  A\n  B\nend\ndef g\n  C\nend\n"),
             ("a.py", "def f():\n    A\ndef g():\n    B\ndef f():\n    C\n"),
+            ("a.jsx", "x = <p><i a={A} /><i a={B} /><b a={C}>c</b></p>;\n"),
             ("a.txt", "A\nB\nC\n"),
         ] {
             let flagging = |slot| {

@@ -56,7 +56,9 @@ struct Kind {
 impl Kind {
     fn of(kind: &str) -> Self {
         Self {
-            is_statement: kind.ends_with("_statement"),
+            // A whole page of JSX is one expression, and one dismissal must not cover it all.
+            is_statement: kind.ends_with("_statement")
+                || matches!(kind, "jsx_element" | "jsx_self_closing_element"),
             is_container: CONTAINERS.split(' ').any(|listed| listed == kind),
             may_name_scope: kind == "variable_declarator" || is_scope(kind),
         }

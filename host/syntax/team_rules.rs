@@ -36,10 +36,12 @@ impl TeamRule {
     /// Every rule is compiled, so that a mistake shows at once and not when its language changes.
     pub fn load_all(root: &Path, cache: &RuleCache) -> Result<Vec<Self>> {
         let (mut rules, mut ids) = (Vec::new(), HashSet::new());
-        for file in files(root).context(RULES_FOLDER)? {
+        for file in files(root)? {
             let place = |line| InFile { file: file.clone(), line };
             let bytes = disk::read(root, Path::new(&file), FILE_LIMIT).context(place(None))?;
-            for (line, source) in documents(&Text::new(&decode(&bytes.unwrap_or_default())).replace('\r', "\n")) {
+            for (line, source) in
+                documents(&Text::new(&decode(&bytes.unwrap_or_default())).replace('\r', "\n"))
+            {
                 let rule = Self::read(source, place(Some(line)), cache)?;
                 if !ids.insert((rule.id.clone(), rule.language)) {
                     let problem = anyhow!("another rule has the id `{}`", rule.id);
@@ -104,7 +106,7 @@ impl TeamRule {
 pub fn files(root: &Path) -> Result<Vec<String>> {
     let (mut files, mut folders) = (Vec::new(), vec![RULES_FOLDER.to_owned()]);
     while let Some(folder) = folders.pop() {
-        for name in disk::list(root, Path::new(&folder))? {
+        for name in disk::list(root, Path::new(&folder)).context(InFile::whole(&folder))? {
             let is_yaml = [".yml", ".yaml"].iter().any(|end| name.to_lowercase().ends_with(end));
             if is_yaml { &mut files } else { &mut folders }.push(format!("{folder}/{name}"));
         }

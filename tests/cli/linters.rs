@@ -44,6 +44,13 @@ fn findings_are_scoped_and_can_be_overturned_and_graded() {
 fn a_crash_or_a_hang_makes_the_review_incomplete() {
     for (script, keys, words) in [
         ("echo Traceback >&2; exit 1", json!({}), "exited with 1: Traceback"),
+        ("echo /lib/lint.rb:12:in run >&2; exit 1", json!({}), "exited with 1"),
+        (
+            "echo a.py:1: x; echo 'Traceback (most recent call last):' >&2; exit 1",
+            json!({}),
+            "exited with 1",
+        ),
+        ("echo '{\"error\": 1}'", json!({"format": "rdjson"}), "did not print rdjson"),
         ("echo a.py:1: x; exit 3", json!({}), "exited with 3"),
         ("kill -9 $$", json!({}), "was killed"),
         ("sleep 600", json!({"timeout_seconds": 0.2}), "did not finish in 0.2 s"),
@@ -67,6 +74,16 @@ fn it_gets_no_credentials_and_repeats_no_secret() {
 }
 
 #[test]
+fn it_repeats_no_secret_of_another_file_and_loses_no_message() {
+    let script = r#"echo "a.py:1:1: $(cat old.txt)"; echo a.py:1:3: second; exit 1"#;
+    let repo =
+        linting(Repo::with(&[("old.txt", &leak(1))]).write("a.py", "a = 1\n"), script, json!({}));
+    let review = repo.review("--trust");
+    assert_eq!(review.places(), ["a.py:1"; 2]);
+    assert!(!(review.run.stdout + &repo.state("squad-metrics.jsonl")).contains(&token(1)));
+}
+
+#[test]
 fn a_working_tree_that_differs_is_followed_and_said() {
     let repo = linting(Repo::new().write("a.py", "x = bad\n"), GREP, json!({}));
     repo.git("add a.py");
@@ -76,8 +93,9 @@ fn a_working_tree_that_differs_is_followed_and_said() {
 }
 
 #[test]
-fn an_unknown_linter_needs_a_command() {
-    let repo = Repo::new();
+fn a_linter_that_cannot_run_is_a_mistake_in_the_settings() {
+    let repo = linting(&Repo::new(), "", json!({"folder": "wbe"}));
+    repo.run("review --trust").assert_refused(&["`linters.picky`", "wbe does not exist"]);
     repo.settings(&json!({"linters": {"rough": {}}}))
         .run("review --trust")
         .assert_refused(&["`linters.rough`", "`command`"]);

@@ -66,11 +66,11 @@ fn the_last_grade_that_applies_decides_and_a_secret_stays_masked() {
 fn a_comment_is_an_overturn_by_the_user() {
     let repo = Repo::new();
     let python = format!(
-        "breakpoint()  # squad-ignore: debug-leftover On purpose, see {}\n\
+        "breakpoint()  # noqa squad-ignore: debug-leftover On purpose, see {}\n\
          # SQUAD-IGNORE: xss, python-breakpoint -- Two, at once\n# squad-ignore: other\nbreakpoint()\n\
          breakpoint()  # squad-ignore: xss The wrong class\n\
          x = 1  # squad-ignore: debug-leftover For its own line\nbreakpoint()\n\
-         breakpoint(); s = 'squad-ignore: debug-leftover not a comment'\n",
+         breakpoint(); s = '# squad-ignore: debug-leftover not a comment'\n",
         token(1)
     );
     repo.write("a.py", python).write("b.js", "/* squad-ignore: debug-leftover */\r\ndebugger;\r\n");

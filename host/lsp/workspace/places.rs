@@ -32,14 +32,17 @@ pub struct Place {
 /// A workspace folder's root, and the nearest `.git` when that was looked up.
 type FolderRoot = (Option<Arc<Root>>, Option<PathBuf>);
 
+/// A root, and when it was last in use.
+type InUse = (Arc<Root>, Instant);
+
 #[derive(Default)]
 pub struct Places {
     /// The workspace folders, as the client spells them.
     folders: Mutex<Vec<PathBuf>>,
     /// Those that have been looked up, so that watching them starts no process.
     folder_roots: Mutex<HashMap<PathBuf, FolderRoot>>,
-    /// By folder and by whether that is in git, each with when it was last in use.
-    roots: Mutex<HashMap<(PathBuf, bool), (Arc<Root>, Instant)>>,
+    /// By folder and by whether that is in git.
+    roots: Mutex<HashMap<(PathBuf, bool), InUse>>,
 }
 
 impl Places {

@@ -5,6 +5,8 @@ use squad_sdk::linter::{Diagnostic, Reading, Unit};
 
 use crate::json::{TOP, items, level_of, parse, point, required, text};
 
+const RESULT_KEYS: [&str; 3] = ["diagnostics", "severity", "source"];
+
 pub fn sarif(output: &str) -> Result<Reading, String> {
     let log = parse(output)?;
     let mut reading = Reading { diagnostics: Vec::new(), failure: None };
@@ -69,8 +71,10 @@ pub fn rdjson(output: &str) -> Result<Reading, String> {
         let all = match &document {
             Value::Object(one) if one.contains_key("location") => std::slice::from_ref(&document),
             // Protobuf leaves out a list that is empty.
-            Value::Object(_) => items(&document["diagnostics"]),
-            _ => return Err("it is not an object".into()),
+            Value::Object(all) if all.keys().all(|key| RESULT_KEYS.contains(&key.as_str())) => {
+                items(&document["diagnostics"])
+            }
+            _ => return Err("it is neither a result nor a diagnostic".into()),
         };
         // The format counts bytes, but Ruff does not.
         let unit =

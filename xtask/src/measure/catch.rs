@@ -5,7 +5,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -13,7 +12,6 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::e2e::scratch::Scratch;
-use crate::{root, target_folder};
 
 const KINDS: [&str; 4] =
     ["Functions renamed", "Functions re-signed", "Methods renamed", "Methods re-signed"];
@@ -52,6 +50,9 @@ struct File {
     text: String,
 }
 
+/// Its file, where its name ends, and what its header says.
+type Definition<'a> = (&'a File, usize, Header);
+
 struct Function {
     path: String,
     name: String,
@@ -64,17 +65,7 @@ struct Function {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let binary = match &arguments.binary {
-        Some(path) => path.canonicalize().context("there is no such binary")?,
-        None => {
-            crate::run(Command::new(env!("CARGO")).current_dir(root()).args([
-                "build",
-                "--release",
-                "--locked",
-            ]))?;
-            target_folder().join("release/squad-host")
-        }
-    };
+    let binary = crate::binary(arguments.binary.as_deref())?;
     let scratch = Scratch::new()?;
     let mut clones = Vec::new();
     for (number, source) in arguments.repositories.iter().enumerate() {
@@ -272,7 +263,7 @@ fn used_functions(files: &[File]) -> Vec<Function> {
             }
         }
     }
-    let function = |(key @ (_, name), found): (&(Language, &str), &Vec<(&File, usize, Header)>)| {
+    let function = |(key @ (_, name), found): (&(Language, &str), &Vec<Definition>)| {
         let [(file, name_end, Header { is_method, is_visible: true })] = found[..] else {
             return None;
         };
