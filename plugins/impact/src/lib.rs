@@ -34,6 +34,11 @@ impl Reviewer for Impact {
         if language.is_none() && !is_known {
             return Ok(Vec::new());
         }
+        // A file that only moved can break nothing but imports.
+        let has_only_moved = file.status != Status::Deleted && file.hunks.is_empty();
+        if has_only_moved && !language.is_some_and(|language| breaks::has_left(&file, language)) {
+            return Ok(Vec::new());
+        }
         let Some(edit) = Edit::read(file, Some(text)) else { return Ok(Vec::new()) };
         let mut findings = Vec::new();
         if let Some(language) = language {

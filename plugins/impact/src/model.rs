@@ -17,6 +17,8 @@ pub struct Outline {
     pub imports: Vec<Import>,
     /// It may offer names that it does not spell out.
     pub is_open: bool,
+    /// Names that differ only in case are the same.
+    pub ignores_case: bool,
     /// The text of all that could supply a name unseen: such as calls of macros.
     pub generators: Vec<String>,
     /// The same for members alone.

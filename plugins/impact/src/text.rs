@@ -34,7 +34,17 @@ pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whether a list, written with white space between its words, has this one.
 pub fn is_among(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
+    const LONG_LIST: usize = 256;
+    let bytes = list.as_bytes();
+    if bytes.len() < LONG_LIST {
+        return word.len() <= bytes.len()
+            && list.split_ascii_whitespace().any(|listed| listed == word);
+    }
+    let is_gap = |at: usize| bytes.get(at).is_none_or(u8::is_ascii_whitespace);
+    !word.is_empty()
+        && !word.contains(char::is_whitespace)
+        && memmem::find_iter(bytes, word)
+            .any(|at| is_gap(at.wrapping_sub(1)) && is_gap(at + word.len()))
 }
 
 pub fn has_any_word(text: &str, list: &str) -> bool {

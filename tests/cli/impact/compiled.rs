@@ -281,3 +281,127 @@ class Cart§ {
 "#),
     ]);
 }
+
+#[test]
+#[rustfmt::skip]
+fn go_callers_in_other_modules() {
+    check(&[
+        passes("a published version", r#"
+== go.mod
+module example.com/§
+== price/price.go
+package price
+-func Net(x int) {}
++func Gross(x int) {}
+== tools/go.mod
+module example.com/tools§
+require example.com/§ v1.0.0
+== tools/main.go
+package main
+import "example.com/§/price"
+func main() { price.Net(1) }
+"#),
+        removes("replaced by this copy", r#"
+== go.mod
+module example.com/§
+== price/price.go
+package price
+-func Net(x int) {}
++func Gross(x int) {}
+== tools/go.mod
+module example.com/tools§
+require example.com/§ v1.0.0
+replace example.com/§ => ../
+== tools/main.go
+package main
+import "example.com/§/price"
+func main() { price.Net(1) }
+"#),
+        removes("in one workspace", r#"
+== go.work
+use (
+	.
+	./tools
+)
+== go.mod
+module example.com/§
+== price/price.go
+package price
+-func Net(x int) {}
++func Gross(x int) {}
+== tools/go.mod
+module example.com/tools§
+require example.com/§ v1.0.0
+== tools/main.go
+package main
+import "example.com/§/price"
+func main() { price.Net(1) }
+"#),
+        passes("left out of the workspace", r#"
+== go.work
+use .
+== go.mod
+module example.com/§
+== price/price.go
+package price
+-func Net(x int) {}
++func Gross(x int) {}
+== tools/go.mod
+module example.com/tools§
+require example.com/§ v1.0.0
+== tools/main.go
+package main
+import "example.com/§/price"
+func main() { price.Net(1) }
+"#),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn php_ignores_case() {
+    check(&[
+        passes("a method and a function", r"
+== User.php
+<?php
+namespace §;
+class User {
+-    public function fullName($a) {}
++    public function fullname($a) {}
+}
+-function loadUser() {}
++function loaduser() {}
+== main.php
+<?php
+namespace §;
+$user = new User();
+$user->fullName(loadUser());
+"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn rust_edits_that_text_cannot_rule_out() {
+    check(&[
+        resigns("a parameter after a closure's", "
+== src/lib.rs
+-fn net_§<F: Fn(u8)>(f: F) {}
++fn net_§<F: Fn(u8)>(f: F, x: u8) {}
+fn total() { net_§(drop) }
+"),
+        removes("a function from a glob, after a trait's implementation", "
+== src/lib.rs
+mod cart;
+mod price;
+== src/price.rs
+impl Clone for Price {
+    fn clone(&self) -> Self { Price }
+}
+-pub fn net_§() {}
+== src/cart.rs
+use crate::price::*;
+fn total() { for _ in 0..net_§() {} }
+"),
+    ]);
+}

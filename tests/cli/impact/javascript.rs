@@ -192,3 +192,62 @@ export const total = (gross: Function) => gross(1);
 "),
     ]);
 }
+
+#[test]
+#[rustfmt::skip]
+fn files_that_a_bundler_picks() {
+    check(&[
+        passes("split for iOS and Android", "
+== price.ts
+-export function net§() {}
+== price.ios.ts
++export function net§() {}
+== price.android.ts
++export function net§() { return 1 }
+== cart.ts
+import { net§ } from './price';
+"),
+        passes("an index split for native and web", "
+== price/index.ts
+-export function net§() {}
+== price/index.native.ts
++export function net§() {}
+== price/index.web.ts
++export function net§() { return 1 }
+== cart.ts
+import { net§ } from './price';
+"),
+        passes("became a Vue component", "
+== badge.js
+-export default { name: '§' }
+== badge.vue
++<script>export default { name: '§' }</script>
+== cart.js
+import Badge from './badge';
+"),
+        removes("only its test is left", "
+== price.ts
+-export function net§() {}
+== price.test.ts
+export {};
+== cart.ts
+import { net§ } from './price';
+"),
+        resigns("a class under another name, whose method has a namesake", "
+== cart.ts
+export class Cart {
+-  settle§(x: number) {}
++  settle§(x: number, y: number) {}
+}
+== index.ts
+export { Cart as Basket } from './cart';
+== other.ts
+export function wrap() {
+  function settle§() {}
+}
+== till.ts
+import { Basket } from './index';
+new Basket().settle§(1);
+"),
+    ]);
+}

@@ -235,3 +235,59 @@ def ring(seen, client): seen.add(1), client.send_§()
 "),
     ]);
 }
+
+#[test]
+#[rustfmt::skip]
+fn source_roots_and_standard_modules() {
+    check(&[
+        passes("a package under another root", "
+== shop§/__init__.py
+-VERSION = '§'
+== shop§/price.py
+-def net_§(x): pass
+== python/shop§/__init__.py
++VERSION = '§'
+== python/shop§/price.py
++def net_§(x): pass
+== tests/test_price.py
+from shop§.price import net_§
+"),
+        passes("a root of plain modules, rewritten as it moved", "
+== src/price§.py
+-def net_§(x): pass
+== backend/src/price§.py
++def net_§(amount, rate=1): return amount * rate
+== tests/test_price.py
+from price§ import net_§
+"),
+        removes("a package that moved into another", "
+== shop§/__init__.py
+-# §
+== shop§/price.py
+-def net_§(x): pass
+== mall/__init__.py
+# The mall.
+== mall/shop§/__init__.py
++# §
+== mall/shop§/price.py
++def net_§(x): pass
+== tests/test_price.py
+from shop§.price import net_§
+"),
+        passes("a module that shadowed a standard one", "
+== json.py
+-def dumps(x): return '§'
+== cart.py
+import json
+json.dumps(1)
+"),
+        removes("a module of a package, named like a standard one", "
+== shop/__init__.py
+# The shop.
+== shop/types.py
+-class Cart§: pass
+== shop/cart.py
+from .types import Cart§
+"),
+    ]);
+}

@@ -61,18 +61,18 @@ fn candidates(workspace: &Workspace, target: &Target, members: &Members) -> Vec<
     for path in workspace.holding(word).iter() {
         let text = workspace.text(path);
         let names_it = has_word(&text, old.owners.first().map_or(stem, String::as_str));
-
+        let is_home = path == target.path;
         let is_plausible =
-            names_it || is_near(target, path, &text) && members.may_be_called_unnamed();
+            || names_it || is_near(target, path, &text) && members.may_be_called_unnamed(&text);
         // A linter finds a missing name in its own file.
-        let is_own = path == target.path && target.change.is_removal() && old.owners.is_empty();
-        if (is_plausible || path == target.path)
+        let is_own = is_home && target.change.is_removal() && old.owners.is_empty();
+        if (is_home || is_plausible())
             && !is_own
-            && screen::may_be_broken(&text, &target.change, workspace.language, names_it)
+            && screen::may_be_broken(&text, &target.change, workspace.language, names_it, is_home)
             && (workspace.language.reaches)(path, &text, target.path)
             && !probes_for(&text, &old.name)
         {
-            ranked.push((path == target.path, !names_it, path.clone()));
+            ranked.push((is_home, !names_it, path.clone()));
         }
     }
     ranked.sort();

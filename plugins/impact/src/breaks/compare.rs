@@ -59,7 +59,8 @@ pub fn outlines(old: &Outline, new: &Outline) -> Vec<Change> {
     let mut changes = Vec::new();
     for (chain, old) in &before {
         // The loss of a type is reported once, and not for each of its members.
-        let has_lost_owner = before.contains_key(&old.owners) && !after.contains_key(&old.owners);
+        let owners = &chain[..old.owners.len()];
+        let has_lost_owner = before.contains_key(owners) && !after.contains_key(owners);
         match after.get(chain) {
             _ if old.is_silent || has_lost_owner => {}
             None if may_generate || may_generate_members && !old.owners.is_empty() => {}
@@ -88,7 +89,11 @@ fn merged(outline: &Outline) -> BTreeMap<Vec<String>, Definition> {
                 first.signatures.clear();
             }
         };
-        merged.entry(definition.chain()).and_modify(merge).or_insert_with(|| definition.clone());
+        let mut chain = definition.chain();
+        if outline.ignores_case {
+            chain.iter_mut().for_each(|name| name.make_ascii_lowercase());
+        }
+        merged.entry(chain).and_modify(merge).or_insert_with(|| definition.clone());
     }
     merged
 }

@@ -4,16 +4,39 @@ use squad_sdk::Hunk;
 
 use crate::edit::Edit;
 use crate::languages::Language;
-use crate::text::{has_any_word, indentation, is_code};
+use crate::text::{has_any_word, has_word, indentation, is_code};
 
 /// The most lines of a parameter or export list that are looked back over.
 const LONGEST_LIST: u32 = 200;
+const LONGEST_ITEM: usize = 2000;
 
 pub fn are_touched(edit: &Edit, language: &Language) -> bool {
+    let is_rust = edit.old_path().ends_with(".rs");
     edit.file.hunks.iter().any(|hunk| {
-        edit.removed(hunk).lines().any(|line| is_code(line) && (language.may_define)(line))
-            || opener(edit, hunk)
-                .is_some_and(|line| (language.may_define)(line) && opens_list(line))
+        let kept = usize::from(is_rust && keeps_parameters(edit, hunk));
+        let mut removed = (hunk.old_start..).zip(edit.removed(hunk).lines()).skip(kept);
+        removed.any(|(number, line)| {
+            is_code(line) && (language.may_define)(line) && !(is_rust && is_unjudged(edit, number))
+        }) || opener(edit, hunk).is_some_and(|line| (language.may_define)(line) && opens_list(line))
+    })
+}
+
+/// Whether a hunk starts at a Rust function, and changes only what follows its parameters.
+fn keeps_parameters(edit: &Edit, hunk: &Hunk) -> bool {
+    let head = edit.removed(hunk).split_inclusive(')').next().unwrap_or_default();
+    let count = |bracket| head.matches(bracket).count();
+    has_word(head, "fn")
+        && (count('('), count(')'), count('\n')) == (1, 1, 0)
+        && count('<') == count('>')
+        && edit.added(hunk).starts_with(head)
+}
+
+/// Whether a line of Rust is inside a module written in place, or a trait's implementation.
+fn is_unjudged(edit: &Edit, line: u32) -> bool {
+    let mut above = (1..=line).rev().take(LONGEST_ITEM).map(|number| edit.old.line(number));
+    above.find(|line| !line.starts_with([' ', '\t']) && is_code(line)).is_some_and(|top| {
+        let is_trait = top.starts_with("impl") && top.contains(" for ") && !top.contains(" for <");
+        top.ends_with('{') && (top.starts_with("mod ") || is_trait)
     })
 }
 

@@ -21,7 +21,9 @@ const SELF: &str = "self this cls $this";
 pub struct Members<'a> {
     workspace: &'a Workspace,
     target: &'a Target<'a>,
+    is_common: bool,
     is_only_one: OnceCell<bool>,
+    needs_its_owner: OnceCell<bool>,
 }
 
 enum Receiver<'a> {
@@ -36,7 +38,14 @@ enum Receiver<'a> {
 
 impl<'a> Members<'a> {
     pub fn new(workspace: &'a Workspace, target: &'a Target<'a>) -> Self {
-        Self { workspace, target, is_only_one: OnceCell::new() }
+        let is_common = rivals::is_common(&target.change.old.name);
+        Self {
+            workspace,
+            target,
+            is_common,
+            is_only_one: OnceCell::new(),
+            needs_its_owner: OnceCell::new(),
+        }
     }
 
     fn name(&self) -> &str {
@@ -48,12 +57,29 @@ impl<'a> Members<'a> {
     }
 
     /// Whether a file that never names the owner can be found to call it.
-    pub fn may_be_called_unnamed(&self) -> bool {
-        self.owner().is_empty() || !self.is_common()
+    pub fn may_be_called_unnamed(&self, text: &str) -> bool {
+        // Go's `NewCart()` gives a type without naming it.
+        self.owner().is_empty()
+            || !self.is_common && (text.contains(self.owner()) || !self.needs_its_owner())
     }
 
-    fn is_common(&self) -> bool {
-        rivals::is_common(self.name())
+    /// A method that has a namesake is only recognised by its owner, who may go by another name.
+    fn needs_its_owner(&self) -> bool {
+        *self.needs_its_owner.get_or_init(|| {
+            let (workspace, owner) = (self.workspace, self.owner());
+            let renames = |path: &String| {
+                let text = workspace.text(path);
+                occurrences(&text, owner).any(|at| {
+                    text[at + owner.len()..].trim_start().starts_with("as ")
+                        || workspace.language.assigns_methods
+                            && text[..at].trim_end().ends_with(['=', ':'])
+                            && !text[at + owner.len()..].starts_with(['(', '.'])
+                })
+            };
+            rivals::has_plain_namesake(workspace, self.target)
+                && !self.target.old.type_named(owner).is_some_and(|class| class.is_default)
+                && !workspace.holding(owner).iter().any(renames)
+        })
     }
 
     pub fn breaks<'v>(&self, view: &View<'v>, node: Node<'v>, mention: &Mention<'v>) -> bool {
@@ -130,7 +156,7 @@ impl<'a> Members<'a> {
                 && words(name).len() + words(self.name()).len() > 3
                 && self.is_likely(view, name);
         }
-        if self.is_common() || !self.is_only_one() {
+        if self.is_common || !self.is_only_one() {
             return false;
         }
         let lineage = Lineage::of(self.workspace, Some(view.source), name, self.name());
@@ -151,7 +177,7 @@ impl<'a> Members<'a> {
         let telling = words(self.name()).into_iter().filter(|word| !is_among(word, IDLE_WORDS));
         let evidence = telling.count() + usize::from(is_named_alike) + usize::from(names_owner);
         evidence >= 3
-            && !self.is_common()
+            && !self.is_common
             && !self.wraps_a_namesake()
             && !self.was_attended_to(view)
             && self.is_only_one()

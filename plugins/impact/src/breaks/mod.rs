@@ -11,10 +11,10 @@ mod rivals;
 mod screen;
 mod workspace;
 
-use squad_sdk::Status;
 use squad_sdk::paths::{folders, stem_and_extension};
 use squad_sdk::reviewer::Finding;
 use squad_sdk::reviewer::repo::{self, Side};
+use squad_sdk::{ChangedFile, Status};
 
 use self::compare::Change;
 use self::workspace::{Source, Workspace};
@@ -36,9 +36,20 @@ struct Target<'a> {
     old: &'a Source,
 }
 
+/// Whether a file left its path, and imports may no longer find it.
+pub fn has_left(file: &ChangedFile, language: &Language) -> bool {
+    let old = file.old_path.as_ref().unwrap_or(&file.path);
+    let new = (file.status != Status::Deleted).then_some(file.path.as_str());
+    new != Some(old)
+        && match &language.linking {
+            Linking::Modules(modules) => !(modules.keeps_its_name)(old, new),
+            Linking::Namespaces(_) => true,
+        }
+}
+
 pub fn find(edit: &Edit, language: &'static Language) -> Vec<Finding> {
-    let has_left = edit.file.status == Status::Deleted || edit.old_path() != edit.file.path;
-    if !has_left && !headers::are_touched(edit, language) {
+    let has_left = has_left(&edit.file, language);
+    if !has_left && (edit.file.status == Status::Deleted || !headers::are_touched(edit, language)) {
         return Vec::new();
     }
     let Some(old) = Source::outlined(language, edit.old_path(), Side::Old, edit.old.all.clone())
@@ -65,13 +76,12 @@ fn targets<'a>(
     };
     let is_deleted = edit.file.status == Status::Deleted;
     let new = (!is_deleted).then(|| workspace.outlined(&edit.file.path)).flatten();
-    let keeps_its_names = new.as_ref().is_some_and(|new| match workspace.language.linking {
-        Linking::Namespaces(_) => new.outline.namespace == old.outline.namespace,
-        Linking::Modules(_) => as_one_file(&new.path) == as_one_file(&old.path),
-    });
+    let keeps_its_names = matches!(workspace.language.linking, Linking::Namespaces(_))
+        && new.as_ref().is_some_and(|new| new.outline.namespace == old.outline.namespace);
     let mut targets = Vec::new();
     if has_left
         && !keeps_its_names
+        && old.outline.definitions.iter().any(|definition| !definition.is_silent)
         && !may_be_generated_now(edit.old_path())
         && !may_be_installed_now(edit.old_path())
     {
@@ -81,11 +91,6 @@ fn targets<'a>(
         targets.extend(at(&edit.file.path, compare::sources(old, &new)));
     }
     targets
-}
-
-/// In Rust and Python, a module that becomes a folder is still the same module.
-fn as_one_file(path: &str) -> String {
-    path.replace("/mod.rs", ".rs").replace("/__init__.py", ".py")
 }
 
 /// A copy of a library can give way to the library itself, under the same name.

@@ -152,6 +152,18 @@ pub fn is_only_member(workspace: &Workspace, target: &Target) -> bool {
             declared.count() > own.map_or(0, |own| own.signatures.len())
         })
     };
+    let paths = workspace.holding(name);
+    !has_plain_namesake(workspace, target)
+        && !paths
+            .iter()
+            .filter(may_declare)
+            .enumerate()
+            .any(|(count, path)| count >= MOST_FILES || declares(path))
+}
+
+/// Whether the text of another file shows a method of the same name.
+pub fn has_plain_namesake(workspace: &Workspace, target: &Target) -> bool {
+    let name = &target.change.old.name;
     let is_plainly_defined = |path: &String| {
         let text = workspace.text(path);
         let defines = |line: &str| {
@@ -161,13 +173,7 @@ pub fn is_only_member(workspace: &Workspace, target: &Target) -> bool {
         };
         path != target.path && text.lines().any(defines)
     };
-    let paths = workspace.holding(name);
-    !paths.iter().any(is_plainly_defined)
-        && !paths
-            .iter()
-            .filter(may_declare)
-            .enumerate()
-            .any(|(count, path)| count >= MOST_FILES || declares(path))
+    workspace.holding(name).iter().any(is_plainly_defined)
 }
 
 /// What a type inherits, as far as the names of its bases tell.

@@ -1,17 +1,28 @@
 //! Tells from text alone whether a file can hold a broken use, since parsing is dear.
 
+use std::cell::LazyCell;
+
 use super::compare::Change;
 use super::rivals::is_common;
 use crate::languages::{Language, Linking};
 use crate::model::{Call, Kind};
 use crate::text::{
-    has_any_word, identifiers, is_among, is_capitalised, is_code, is_name, occurrences,
+    has_any_word, has_word, identifiers, is_among, is_capitalised, is_code, is_name, occurrences,
 };
 
-/// `names_it` says that the file names the changed module or type.
-pub fn may_be_broken(text: &str, change: &Change, language: &Language, names_it: bool) -> bool {
+/// `names_it` says that the file names the changed module or type, and `is_own` that it defines it.
+pub fn may_be_broken(
+    text: &str,
+    change: &Change,
+    language: &Language,
+    names_it: bool,
+    is_own: bool,
+) -> bool {
     let old = &change.old;
-    let is_common_name = is_common(&old.name);
+    let is_common_name = LazyCell::new(|| is_common(&old.name));
+    let is_rust_function =
+        language.endings == [".rs"] && old.kind == Kind::Function && old.owners.is_empty();
+    let is_in_scope = LazyCell::new(|| is_own || may_use(text, &old.name));
     let is_suspect = |(before, after): (&str, &str)| {
         let line = &before[before.rfind('\n').map_or(0, |end| end + 1)..];
         let previous = identifiers(line).last().unwrap_or_default();
@@ -30,7 +41,15 @@ pub fn may_be_broken(text: &str, change: &Change, language: &Language, names_it:
                 previous == owner || after.starts_with(['(', '<', ':', '?', ' '])
             }
             Some(_) => is_dotted || language.has_overloads || old.kind != Kind::Function,
-            None if names_it || !is_common_name => true,
+            // Neither a method, a module, nor a name that the file does not import.
+            None if is_rust_function
+                && (line.ends_with('.') && !line.ends_with("..")
+                    || after.starts_with("::") && !after.starts_with("::<")
+                    || !is_scoped && !*is_in_scope) =>
+            {
+                false
+            }
+            None if names_it || !*is_common_name => true,
             None if matches!(language.linking, Linking::Modules(_)) => {
                 is_scoped && !is_capitalised(previous) || may_be_import(line, after)
             }
@@ -49,6 +68,18 @@ pub fn may_be_broken(text: &str, change: &Change, language: &Language, names_it:
 pub fn ends_with_keyword(before: &str) -> bool {
     let before = before.strip_suffix(' ').unwrap_or_default();
     is_among(before.rsplit([' ', '\t']).next().unwrap_or_default(), "fn def func function")
+}
+
+/// Whether a `use` in a Rust file can bring in a name from another file.
+fn may_use(text: &str, name: &str) -> bool {
+    occurrences(text, "use").any(|at| {
+        let line = &text[text[..at].rfind('\n').map_or(0, |end| end + 1)..at];
+        let declaration = text[at..].split(';').next().unwrap_or_default();
+        let is_of_tests =
+            || declaration == "use super::*" && text[..at].trim_end().ends_with("mod tests {");
+        !line.trim_start().starts_with("//")
+            && (has_word(declaration, name) || declaration.contains('*') && !is_of_tests())
+    })
 }
 
 fn may_be_import(before: &str, after: &str) -> bool {

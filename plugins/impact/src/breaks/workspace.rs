@@ -52,8 +52,11 @@ impl Source {
     }
 
     pub fn has_member(&self, owner: &str, name: &str) -> bool {
+        let is_same = |other: &str| {
+            other == name || self.outline.ignores_case && other.eq_ignore_ascii_case(name)
+        };
         self.outline.definitions.iter().any(|definition| {
-            definition.name == name && definition.owners.last().is_some_and(|last| last == owner)
+            is_same(&definition.name) && definition.owners.last().is_some_and(|last| last == owner)
         })
     }
 }

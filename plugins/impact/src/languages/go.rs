@@ -21,7 +21,7 @@ pub static GO: Language = Language {
     builtins: "any append cap clear close comparable copy delete error len max min new print println",
     has_overloads: false,
     assigns_methods: false,
-    reaches: |_, _, _| true,
+    reaches,
     linking: Linking::Namespaces(Namespaces { are_nested: false }),
 };
 
@@ -29,6 +29,23 @@ const FUNCTIONS: &str = "function_declaration method_declaration func_literal";
 
 fn may_define(line: &str) -> bool {
     ["func ", "type ", "var ", "const "].iter().any(|start| line.starts_with(start))
+}
+
+/// Another module builds against a published version, unless it is pointed at this copy.
+fn reaches(caller: &str, _: &str, changed: &str) -> bool {
+    let modules = files::nearest(caller, "go.mod").zip(files::nearest(changed, "go.mod"));
+    let Some(((own, manifest), (wanted, _))) = modules else { return true };
+    let points_at = |folder: &str, line: &str, module: &str| {
+        let code = line.split("//").next().unwrap_or_default();
+        let last = code.split_whitespace().next_back();
+        last.is_some_and(|last| files::join(folder, unquoted(last)) == module)
+    };
+    own == wanted
+        || manifest.lines().any(|line| line.contains("=>") && points_at(own, line, wanted))
+        || files::nearest(caller, "go.work").is_some_and(|(folder, work)| {
+            let lists = |module| work.lines().any(|line| points_at(folder, line, module));
+            lists(own) && lists(wanted)
+        })
 }
 
 /// The import path of the file's package.

@@ -53,6 +53,8 @@ pub struct Modules {
     /// packages are.
     pub locate: fn(from: &str, source: &str, known: &Known) -> Option<String>,
     pub submodule: fn(module: &str, name: &str, known: &Known) -> Option<String>,
+    /// Whether imports still find a file that left its path. `new` is where git says that it went.
+    pub keeps_its_name: fn(old: &str, new: Option<&str>) -> bool,
     /// A path in code can start at a module that no import names.
     pub needs_no_import: bool,
 }

@@ -40,8 +40,9 @@ fn path(text: &str) -> Option<Vec<&str>> {
 }
 
 fn outline(root: Node, _: &str) -> Outline {
+    let imports_of_root = vec![Import::new(root, ROOT, "", &[])];
     let mut outline =
-        Outline { imports: vec![Import::new(root, ROOT, "", &[])], ..Outline::default() };
+        Outline { imports: imports_of_root, ignores_case: true, ..Outline::default() };
     let mut namespaces = root.children().filter(|node| node.is("namespace_definition"));
     if let Some(first) = namespaces.next() {
         let name = if namespaces.next().is_none() { first.text_of("name") } else { "" };

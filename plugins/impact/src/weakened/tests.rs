@@ -148,14 +148,13 @@ fn unasserted(context: &Context, old: &[Case], new: &[Case]) -> Vec<Finding> {
 
 /// Whether the change gives test code a new home, or takes away something that it tested.
 fn is_accounted_for(context: &Context, lost: &str) -> bool {
-    let Some(others) = context.others() else { return true };
-    let edits = || others.iter().chain([context.edit]);
     let adds_tests = |edit: &Edit| {
         edit.added_lines().any(|line| is_code(line) && (opens_test(line) || is_assertion(line)))
     };
     let words: BTreeSet<_> = identifiers(lost).filter(|word| word.len() > 2).collect();
-    edits().any(adds_tests)
-        || edits().any(|edit| drops_tested_code(edit, &words))
+    let accounts = |edit: &Edit| adds_tests(edit) || drops_tested_code(edit, &words);
+    accounts(context.edit)
+        || context.others().is_none_or(|others| others.iter().any(accounts))
         || lost_its_subject(context.edit, lost)
 }
 

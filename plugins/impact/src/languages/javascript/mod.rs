@@ -28,6 +28,7 @@ pub static JAVASCRIPT: Language = Language {
     linking: Linking::Modules(Modules {
         locate: specifiers::locate,
         submodule: |_, _, _| None,
+        keeps_its_name: |_, _| false,
         needs_no_import: false,
     }),
 };

@@ -1,7 +1,10 @@
 //! Finds the file that an import names: by a relative path, a `tsconfig` alias or a package.
 
+use squad_sdk::reviewer::repo;
+
 use super::JAVASCRIPT;
 use crate::languages::Known;
+use crate::text::is_among;
 use crate::{files, json};
 
 pub fn locate(from: &str, source: &str, known: &Known) -> Option<String> {
@@ -10,7 +13,22 @@ pub fn locate(from: &str, source: &str, known: &Known) -> Option<String> {
     } else {
         aliased(from, source).or_else(|| in_package(from, source, known))?
     };
-    known.choose(stems.iter().flat_map(|stem| candidates(stem)))
+    let found = known.choose(stems.iter().flat_map(|stem| candidates(stem)))?;
+    (files::exists(&found) || !stems.iter().any(|stem| has_stand_in(stem))).then_some(found)
+}
+
+/// Whether there is a file that a bundler may pick, such as `u.ios.ts` or `u.vue` for `./u`.
+fn has_stand_in(stem: &str) -> bool {
+    const PLATFORMS: &str = "android browser electron ios macos native node visionos web windows";
+    let stands_in = |ending: &str| match ending.split_once('.') {
+        Some((platform, extension)) => {
+            is_among(platform, PLATFORMS) && is_among(extension, "js jsx ts tsx")
+        }
+        None => is_among(ending, "coffee mdx svelte vue"),
+    };
+    [format!("{stem}."), files::join(stem, "index.")]
+        .iter()
+        .any(|start| repo::paths(start, "").iter().any(|path| stands_in(&path[start.len()..])))
 }
 
 fn candidates(stem: &str) -> Vec<String> {

@@ -48,6 +48,11 @@ pub fn submodule(module: &str, name: &str, known: &Known) -> Option<String> {
     .then_some(found)
 }
 
+/// A module that becomes a folder is still the same module.
+pub fn keeps_its_name(old: &str, new: Option<&str>) -> bool {
+    new.is_some_and(|new| new.replace("/mod.rs", ".rs") == old.replace("/mod.rs", ".rs"))
+}
+
 /// A file that no `mod` declares can hold anything.
 pub fn is_compiled(path: &str) -> bool {
     is_root(path) || parent(path).is_some()

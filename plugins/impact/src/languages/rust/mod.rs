@@ -26,6 +26,7 @@ pub static RUST: Language = Language {
     linking: Linking::Modules(Modules {
         locate: crates::locate,
         submodule: crates::submodule,
+        keeps_its_name: crates::keeps_its_name,
         needs_no_import: true,
     }),
 };

@@ -1,10 +1,11 @@
 //! Python: modules found from the roots above the importer, and calls with keywords.
 
-use squad_sdk::paths::file_name;
-use squad_sdk::reviewer::repo;
+mod packages;
 
-use super::{Known, Language, Linking, Modules};
-use crate::files;
+use squad_sdk::paths::file_name;
+
+use self::packages::{keeps_its_name, locate, submodule};
+use super::{Language, Linking, Modules};
 use crate::model::{
     Binding, Call, Definition, Import, Kind, Mention, Outline, Parameter, Qualifier, Signature,
 };
@@ -28,7 +29,12 @@ pub static PYTHON: Language = Language {
     has_overloads: false,
     assigns_methods: true,
     reaches: |_, _, _| true,
-    linking: Linking::Modules(Modules { locate, submodule, needs_no_import: false }),
+    linking: Linking::Modules(Modules {
+        locate,
+        submodule,
+        keeps_its_name,
+        needs_no_import: false,
+    }),
 };
 
 const SCOPES: &str = "function_definition lambda class_definition";
@@ -293,42 +299,4 @@ fn declares_member(node: Node) -> bool {
         "left" => is_in_class(),
         _ => false,
     }
-}
-
-fn is_package(folder: &str) -> bool {
-    files::exists(&files::join(folder, "__init__.py"))
-}
-
-fn locate(from: &str, source: &str, known: &Known) -> Option<String> {
-    let name = source.trim_start_matches('.');
-    let relative = name.replace('.', "/");
-    if let Some(levels) = (source.len() - name.len()).checked_sub(1) {
-        return module_at(&files::join(files::ancestors(from).nth(levels)?, &relative), known);
-    }
-    let own_roots =
-        files::ancestors(from).filter(|folder| folder.is_empty() || !is_package(folder));
-    let own_roots = own_roots.flat_map(|folder| [folder.to_owned(), files::join(folder, "src")]);
-    // A package can be installed, and then be imported from anywhere.
-    let package = files::ancestors(known.0).take_while(|folder| is_package(folder)).last();
-    let mut roots = own_roots.chain(package.map(|package| files::folder(package).to_owned()));
-    let stems: Vec<_> = roots.by_ref().map(|root| files::join(&root, &relative)).collect();
-    known
-        .choose(stems.iter().flat_map(|stem| files_of(stem)))
-        .or_else(|| stems.iter().find_map(|stem| module_at(stem, known)))
-}
-
-fn files_of(stem: &str) -> [String; 2] {
-    [files::join(stem, "__init__.py"), format!("{stem}.py")]
-}
-
-/// A folder with no `__init__.py` is a package too, with an empty one.
-fn module_at(stem: &str, known: &Known) -> Option<String> {
-    let is_folder = || {
-        files::below(stem, known.0).is_some() || !repo::paths(&format!("{stem}/"), ".py").is_empty()
-    };
-    known.choose(files_of(stem)).or_else(|| is_folder().then(|| files::join(stem, "__init__.py")))
-}
-
-fn submodule(module: &str, name: &str, known: &Known) -> Option<String> {
-    module_at(&files::join(module.strip_suffix("__init__.py")?, name), known)
 }
