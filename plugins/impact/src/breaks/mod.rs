@@ -52,6 +52,10 @@ pub fn find(edit: &Edit, language: &'static Language) -> Vec<Finding> {
     if !has_left && (edit.file.status == Status::Deleted || !headers::are_touched(edit, language)) {
         return Vec::new();
     }
+    let is_script = edit.old_path().ends_with(".js") && !edit.old.all.contains("export");
+    if is_script && edit.file.hunks.is_empty() && !edit.old.all.contains("prototype") {
+        return Vec::new();
+    }
     let Some(old) = Source::outlined(language, edit.old_path(), Side::Old, edit.old.all.clone())
     else {
         return Vec::new();
@@ -75,7 +79,11 @@ fn targets<'a>(
         changes.into_iter().map(move |change| Target { change, path, old })
     };
     let is_deleted = edit.file.status == Status::Deleted;
-    let new = (!is_deleted).then(|| workspace.outlined(&edit.file.path)).flatten();
+    // Only a namespace or another grammar can give the same text another outline.
+    let is_as_it_was = edit.file.hunks.is_empty()
+        && matches!(workspace.language.linking, Linking::Modules(_))
+        && stem_and_extension(edit.old_path()).1 == stem_and_extension(&edit.file.path).1;
+    let new = (!is_deleted && !is_as_it_was).then(|| workspace.outlined(&edit.file.path)).flatten();
     let keeps_its_names = matches!(workspace.language.linking, Linking::Namespaces(_))
         && new.as_ref().is_some_and(|new| new.outline.namespace == old.outline.namespace);
     let mut targets = Vec::new();
