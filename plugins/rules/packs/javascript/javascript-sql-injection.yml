@@ -9,8 +9,15 @@ note: >-
 # Only places where a placeholder could stand count: after a comparison or an opening quote.
 # Table names, column lists and joined placeholders have to be pasted, so they are left alone.
 utils:
+  # PostgreSQL's `$1`, with a number that is worked out.
+  placeholder:
+    any:
+      - {kind: template_string, regex: '^`\$\$\{[^}]*\}(::[A-Za-z0-9_\[\]]+)?`$'}
+      - {kind: binary_expression, has: {field: left, regex: '^["''`]\$["''`]$'}}
+      - {kind: parenthesized_expression, has: {matches: placeholder}}
   fixed:
     any:
+      - matches: placeholder
       - kind: number
       - kind: string
       - regex: '^([A-Za-z_.]+\.)?[A-Z][A-Z0-9_]+$|^[A-Z][A-Za-z]+\.[A-Z][A-Za-z]+$|^(Number|parseInt|parseFloat|Math\.[a-z]+|Date\.now)\(|\.length$'
@@ -51,11 +58,10 @@ utils:
     has: {field: function, regex: '(^|\.)(query|execute|exec|prepare|raw|run|all|get|unsafe|\$(query|execute)RawUnsafe)$'}
   sets-value:
     kind: lexical_declaration
-    regex: ^const
-    has:
-      all:
-        - has: {field: name, pattern: $V}
-        - has: {field: value, matches: fixed}
+    any:
+      - regex: ^const
+        has: {all: [{has: {field: name, pattern: $V}}, {has: {field: value, matches: fixed}}]}
+      - has: {all: [{has: {field: name, pattern: $V}}, {has: {field: value, matches: placeholder}}]}
   code: {not: {kind: comment}}
   # One of the last 8 statements sets the value.
   set-above: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {matches: set-above-7}]}]}}
@@ -137,6 +143,9 @@ metadata:
       let query = 'SELECT * FROM users WHERE active';
       if (name) query += ` AND name = '${name}'`;
       db.query(query);
+    - |
+      const test = `$${params.length} OR name = '${name}'`;
+      db.query(`SELECT * FROM users WHERE id = ${test}`, params);
   good:
     - |
       db.query('SELECT * FROM users WHERE name = $1', [name]);
@@ -150,3 +159,12 @@ metadata:
     - |
       const id = Number(text);
       db.query(`SELECT * FROM users WHERE id = ${id} AND name = ${db.escape(name)}`);
+    - |
+      const p = `$${params.length}`;
+      db.query(`SELECT * FROM users WHERE id = ${p}`, params);
+    - |
+      let next = "$" + (n + 1);
+      db.query("SELECT * FROM users WHERE id = " + next, params);
+      db.query(`SELECT * FROM users WHERE id = ${"$" + (n + 1)}`, params);
+      db.query("SELECT * FROM users WHERE id = " + ("$" + (n + 1)), params);
+      db.query("SELECT * FROM users WHERE id = " + "$" + (n + 1), params);

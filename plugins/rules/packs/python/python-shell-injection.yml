@@ -5,7 +5,7 @@ message: A value is pasted into a shell command
 note: >-
   The shell reads spaces, quotes, `;` and `$(...)` in the value as its own syntax, so the value
   can break the command or run another. Pass a list of arguments to `subprocess.run` without
-  `shell=True`, or wrap the value in `shlex.quote`.
+  `shell=True` or `sh -c`, or wrap the value in `shlex.quote`.
 utils:
   fixed:
     any:
@@ -16,6 +16,8 @@ utils:
   value:
     all:
       - any: [{kind: identifier}, {kind: attribute}, {kind: subscript}, {kind: call}]
+      # What wraps a harmless value is harmless. This comes before `$V` is bound.
+      - not: {kind: call, regex: '^str\([a-z_]+\)$', has: {field: arguments, not: {has: {kind: identifier, matches: value}}}}
       - pattern: $V
       - not: {matches: fixed}
       - not:
@@ -30,6 +32,30 @@ utils:
                       - has: {field: type, regex: '^(int|float|bool)$'}
                       - has: {nthChild: 1, pattern: $V}
               - matches: set-above
+              - {kind: for_statement, matches: loops-over-fixed}
+              - any: [{kind: list_comprehension}, {kind: generator_expression}]
+                has: {kind: for_in_clause, matches: loops-over-fixed}
+  literals:
+    any: [{kind: tuple}, {kind: list}, {kind: set}, {kind: expression_list}]
+    not:
+      has:
+        not: {any: [{regex: '^([\[\](){},]|-[0-9.]+|True|False|None)$'}, {kind: comment}, {matches: fixed}, {matches: literals}]}
+  # The value is the variable of a loop over numbers or literals, and the loop does not change it.
+  loops-over-fixed:
+    all:
+      - any:
+          - all:
+              - has: {field: right, any: [{matches: literals}, {kind: call, regex: '^(reversed\()?range\('}]}
+              - has: {field: left, any: [{pattern: $V}, {kind: pattern_list, has: {pattern: $V}}]}
+          - all:
+              - has: {field: right, kind: call, regex: '^enumerate\('}
+              - has: {field: left, kind: pattern_list, has: {nthChild: 1, pattern: $V}}
+      - not:
+          has:
+            field: body
+            has:
+              stopBy: end
+              any: [{matches: changes-value}, {kind: for_statement, has: {field: left, pattern: $V}}]
   sets-value:
     kind: expression_statement
     has:
@@ -77,6 +103,16 @@ utils:
       - all:
           - has: {field: arguments, has: {kind: keyword_argument, regex: '^shell *= *True$'}}
           - has: {field: function, regex: '(^|\.)(run|call|check_call|check_output|Popen)$'}
+  # The third item of `run(["sh", "-c", script])`.
+  script:
+    all:
+      - inside:
+          any: [{kind: list}, {kind: tuple}]
+          regex: '^.\s*["''](/bin/|/usr/bin/)?(ba|da|z)?sh["''],\s*["'']-[el]?c["'']'
+          inside:
+            kind: argument_list
+            inside: {has: {field: function, regex: '(^|\.)(run|call|check_call|check_output|Popen)$'}}
+      - nthChild: 3
   code: {not: {kind: comment}}
   # One of the last 8 statements sets the value, and none after it changes the value.
   set-above: {follows: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: sets-value}, {all: [{not: {matches: changes-value}}, {matches: set-above-7}]}]}]}}
@@ -90,8 +126,10 @@ utils:
   passes-command:
     has:
       stopBy: end
-      matches: runs-shell
-      has: {field: arguments, has: {nthChild: 1, pattern: $COMMAND}}
+      any:
+        - matches: runs-shell
+          has: {field: arguments, has: {nthChild: 1, pattern: $COMMAND}}
+        - all: [{kind: identifier}, {pattern: $COMMAND}, {matches: script}]
   # One of the next 4 statements runs the command.
   run-below: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-command}, {matches: run-below-3}]}]}}
   run-below-3: {precedes: {stopBy: {matches: code}, all: [{matches: code}, {any: [{matches: passes-command}, {matches: run-below-2}]}]}}
@@ -118,6 +156,7 @@ rule:
         - all:
             - inside: {kind: argument_list, inside: {matches: runs-shell}}
             - nthChild: 1
+        - matches: script
         - inside:
             kind: assignment
             all:
@@ -128,7 +167,7 @@ metadata:
   class: command-injection
   tests: skip
   scripts: skip
-  words: ['shell=', 'shell =', os.system, os.popen, getoutput, getstatusoutput, subprocess_shell]
+  words: ['shell=', 'shell =', os.system, os.popen, getoutput, getstatusoutput, subprocess_shell, 'sh",', "sh',"]
   bad:
     - |
       subprocess.run("tar cf out.tar " + path, shell=True, check=True)
@@ -143,6 +182,16 @@ metadata:
       command = request.args["command"]
       log.info(command)
       os.system(command)
+    - |
+      for n, name in enumerate(names):
+          os.system(f"echo {n} {name}")
+    - |
+      subprocess.run(["sh", "-c", f"tar cf out.tar {path}"])
+    - |
+      command = "ping -c 1 " + host
+      subprocess.check_call(["/bin/bash", "-c", command])
+    - |
+      os.system("ls " + str(path))
   good:
     - |
       subprocess.run(["tar", "cf", "out.tar", path], check=True)
@@ -157,3 +206,16 @@ metadata:
       def pack(path, level: int):
           target = shlex.quote(path)
           subprocess.run(f"gzip -{level} {target}", shell=True)
+    - |
+      for n in range(3):
+          os.system(f"echo {n}")
+      for n, _ in enumerate(jobs):
+          os.system(f"echo {n}")
+      codes = [os.system(f"make {goal}") for goal in ["clean", "all"]]
+    - |
+      subprocess.run(["sh", "-c", 'wc -l "$1"', "sh", f"./{path}"])
+      subprocess.run(["sh", "-c", f"wc -l {shlex.quote(path)}"])
+      subprocess.run(["git", "-c", f"user.name={name}", "commit"])
+    - |
+      for n in range(3):
+          os.system("echo " + str(n))

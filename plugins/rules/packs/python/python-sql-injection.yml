@@ -21,10 +21,13 @@ utils:
       - matches: prepared
   value:
     all:
+      # What wraps a harmless value is harmless. This comes before `$V` is bound.
+      - not: {kind: call, regex: '^str\([a-z_]+\)$', has: {field: arguments, not: {has: {kind: identifier, matches: value}}}}
+      - not: {kind: keyword_argument, has: {field: value, not: {matches: value}}}
+      - not: {kind: binary_operator, regex: '^[a-z_]+ *[-+*] *[0-9]+$', has: {field: left, not: {matches: value}}}
       - pattern: $V
       - not: {kind: comment}
       - not: {matches: fixed}
-      - not: {kind: keyword_argument, has: {field: value, matches: fixed}}
       - not:
           inside:
             stopBy: end
@@ -37,6 +40,30 @@ utils:
                       - has: {field: type, regex: '^(int|float|bool)$'}
                       - has: {nthChild: 1, pattern: $V}
               - matches: set-above
+              - {kind: for_statement, matches: loops-over-fixed}
+              - any: [{kind: list_comprehension}, {kind: generator_expression}]
+                has: {kind: for_in_clause, matches: loops-over-fixed}
+  literals:
+    any: [{kind: tuple}, {kind: list}, {kind: set}, {kind: expression_list}]
+    not:
+      has:
+        not: {any: [{regex: '^([\[\](){},]|-[0-9.]+|True|False|None)$'}, {kind: comment}, {matches: fixed}, {matches: literals}]}
+  # The value is the variable of a loop over numbers or literals, and the loop does not change it.
+  loops-over-fixed:
+    all:
+      - any:
+          - all:
+              - has: {field: right, any: [{matches: literals}, {kind: call, regex: '^(reversed\()?range\('}]}
+              - has: {field: left, any: [{pattern: $V}, {kind: pattern_list, has: {pattern: $V}}]}
+          - all:
+              - has: {field: right, kind: call, regex: '^enumerate\('}
+              - has: {field: left, kind: pattern_list, has: {nthChild: 1, pattern: $V}}
+      - not:
+          has:
+            field: body
+            has:
+              stopBy: end
+              any: [{matches: changes-value}, {kind: for_statement, has: {field: left, pattern: $V}}]
   sets-value:
     kind: expression_statement
     has:
@@ -182,6 +209,17 @@ metadata:
       if name:
           query += f" AND name = '{name}'"
       db.execute(query)
+    - |
+      for state in ("new", wanted):
+          cur.execute(f"SELECT * FROM jobs WHERE state = '{state}'")
+    - |
+      for key in ("a", "b"):
+          key = request.args[key]
+          cur.execute(f"SELECT * FROM jobs WHERE state = '{key}'")
+    - |
+      cur.execute("SELECT * FROM jobs WHERE id = " + str(key))
+    - |
+      cur.execute("SELECT * FROM jobs WHERE id = {key}".format(key=key))
   good:
     - |
       db.execute("SELECT * FROM users WHERE name = ?", (name,))
@@ -217,3 +255,15 @@ metadata:
       step()
       step()
       db.execute(query)  # Out of reach.
+    - |
+      for s in ("a", "b"):
+          cur.execute(f"SELECT * FROM jobs WHERE state = '{s}'")
+      for n in range(3):
+          cur.execute("SELECT * FROM jobs WHERE tries = %s" % n)
+      for rank, state in [(1, "new"), (2, "done")]:
+          cur.execute(f"UPDATE jobs SET rank = {rank} WHERE state = '{state}'")
+    - |
+      for n in range(3):
+          cur.execute("SELECT * FROM jobs WHERE tries = {n}".format(n=n))
+          cur.execute("SELECT * FROM jobs WHERE tries = " + str(n))
+          cur.execute(f"SELECT * FROM jobs WHERE tries = {n + 1}")
