@@ -1,8 +1,10 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+
+use crate::parallel::lock;
 
 /// A shorter secret is masked only where it was found. Masking `root` everywhere would garble
 /// other code, and give the password away.
@@ -52,7 +54,7 @@ pub struct KnownSecrets(Mutex<(BTreeSet<String>, Option<Arc<Masker>>)>);
 
 impl KnownSecrets {
     pub fn add(&self, text: &str, places: &[Range<usize>]) {
-        let (values, masker) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (values, masker) = &mut *lock(&self.0);
         for place in places {
             if values.insert(text[place.clone()].to_owned()) {
                 *masker = None;
@@ -62,7 +64,7 @@ impl KnownSecrets {
 
     /// For those met so far.
     pub fn masker(&self) -> Arc<Masker> {
-        let (values, masker) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (values, masker) = &mut *lock(&self.0);
         masker
             .get_or_insert_with(|| Arc::new(Masker::new(values.iter().map(String::as_str))))
             .clone()

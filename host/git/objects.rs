@@ -2,12 +2,13 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail};
 
 use super::repository::{Repository, cannot_start};
 use crate::change::{Content, limits};
+use crate::parallel::lock;
 
 #[derive(Default)]
 pub(super) struct Objects(Mutex<Option<Batch>>);
@@ -28,7 +29,7 @@ impl Repository {
         if name.contains(['\n', '\r', '\0']) {
             return Ok(None);
         }
-        let mut slot = self.objects.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slot = lock(&self.objects.0);
         // It is put back only while its stream is in step.
         let mut batch = slot.take().map_or_else(|| Batch::start(self), Ok)?;
         let Some(header) = batch.request(name)? else {

@@ -1,10 +1,11 @@
 //! Remembers, for one review, what is down and what asked for a pause.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::{Model, Stop};
+use crate::parallel::lock;
 use crate::settings::Provider;
 
 #[derive(Default)]
@@ -74,7 +75,7 @@ impl Health {
     }
 
     fn with<T>(&self, model: &Model, act: impl FnOnce(&mut State) -> T) -> T {
-        let mut states: MutexGuard<_> = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut states: MutexGuard<_> = lock(&self.0);
         act(states.entry(model.provider).or_default())
     }
 }

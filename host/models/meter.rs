@@ -4,6 +4,7 @@ use std::ops::AddAssign;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::Model;
+use crate::parallel::lock;
 use crate::sandbox::Usage;
 
 /// With less room than this, a reply would be cut off and the money wasted.
@@ -128,7 +129,7 @@ impl Meter {
     }
 
     fn books(&self) -> MutexGuard<'_, Books> {
-        self.books.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.books)
     }
 }
 

@@ -48,6 +48,8 @@ pub(super) fn scan(change: &Change, engine: &Engine, linted: &Linted) -> Vec<Fil
         engine.progress.step();
         FileScan { outline: tree.map(|tree| Outline::of(tree, &scan.text)), ..scan }
     });
+    // Freeing the trees that were kept takes a tenth as long as parsing them.
+    let _ = std::thread::Builder::new().spawn(move || drop(repo));
     scans.sort_by(|a, b| a.file.path.cmp(&b.file.path));
     scans
 }

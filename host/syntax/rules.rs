@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 pub use ast_grep_config::Severity as Level;
@@ -13,6 +13,7 @@ use ast_grep_language::SupportLang;
 
 use super::tree::Next;
 use super::{Language, OutOfTime, Tree};
+use crate::parallel::lock;
 
 /// Plugins choose the keys, so the cache must not grow for ever in a long-lived server.
 const MOST_RULES: usize = 10_000;
@@ -41,7 +42,7 @@ impl RuleCache {
     /// Each of `sources` is one YAML document. Its own `language` gives way to this one.
     pub fn compile(&self, language: Language, sources: &[String]) -> Result<RuleSet, String> {
         let slots: Vec<_> = {
-            let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut all = lock(&self.0);
             if all.len() > MOST_RULES {
                 all.clear();
             }

@@ -3,7 +3,7 @@
 mod attempt;
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -14,6 +14,7 @@ use super::stop::summarise;
 use super::transport::{Transport, failure};
 use super::{Access, Cancel, Choice, Chooser, Cost, Model, Spent, Stop, StopKind, Turn};
 use crate::digest;
+use crate::parallel::lock;
 use crate::sandbox::{Adapter, Failure, FailureKind};
 use crate::settings::{Provider, Settings};
 use attempt::{Attempt, Miss};
@@ -137,7 +138,7 @@ impl<'a> Client<'a> {
     }
 
     pub fn fallbacks(&self) -> Vec<Fallback> {
-        self.fallbacks.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.fallbacks).clone()
     }
 
     /// `read` makes the value from the model's text, or says what is wrong with it.
@@ -247,7 +248,7 @@ impl<'a> Client<'a> {
                 to: answered.name().into(),
                 reason,
             };
-            self.fallbacks.lock().unwrap_or_else(PoisonError::into_inner).push(fallback);
+            lock(&self.fallbacks).push(fallback);
         }
     }
 }

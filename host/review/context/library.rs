@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::Result;
 
 use super::is_sensitive;
 use crate::change::{Change, ChangedFile, Origin, Side, Text};
 use crate::finding::{Claim, KnownSecrets, Masker};
-use crate::parallel;
+use crate::parallel::{self, lock};
 use crate::sandbox::Reviewer;
 use crate::syntax::{Fingerprint, Fingerprinter, Outline, Tree};
 
@@ -104,13 +104,7 @@ impl<'a> Library<'a> {
 
     /// Nothing for a file that is missing, withheld, ignored by git or cannot be masked.
     pub fn get(&self, path: &str, side: Side) -> Option<Arc<Document>> {
-        let slot = self
-            .documents
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry((path.to_owned(), side))
-            .or_default()
-            .clone();
+        let slot = lock(&self.documents).entry((path.to_owned(), side)).or_default().clone();
         let read = || {
             let text =
                 self.change.surroundings.read(path, side).filter(|_| !self.withholds(path))?;
@@ -161,7 +155,7 @@ impl Document {
 
     /// The same as an offline reviewer's claim on that code would get.
     pub fn fingerprint(&self, claim: &Claim) -> Fingerprint {
-        let mut fingerprinter = self.fingerprinter.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut fingerprinter = lock(&self.fingerprinter);
         fingerprinter
             .get_or_insert_with(|| Fingerprinter::new(&self.text, self.tree().as_ref()))
             .of(&self.path, claim)

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use memchr::memmem;
 
@@ -10,6 +10,7 @@ use super::replies::Stated;
 use crate::change::{ChangedFile, Side};
 use crate::digest;
 use crate::finding::{Claim, Finding, Related, Severity};
+use crate::parallel::lock;
 use crate::review::context::{Document, Library, without_escapes};
 use crate::review::present;
 use crate::syntax::Fingerprint;
@@ -223,7 +224,7 @@ impl<'a> Grounder<'a> {
                 continue;
             };
             let folded = {
-                let mut all = self.folded.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut all = lock(&self.folded);
                 all.entry((path.to_owned(), side))
                     .or_insert_with(|| Arc::new(Folded::new(&document.masked)))
                     .clone()

@@ -405,3 +405,44 @@ fn total() { for _ in 0..net_§() {} }
 "),
     ]);
 }
+
+#[test]
+#[rustfmt::skip]
+fn embedded_types_and_constants_hide_only_what_they_may_supply() {
+    check(&[
+        removes("beside an embedded type", "
+== a.go
+package §
+type Group struct{}
+type Engine struct { Group }
+-func (e *Engine) check§() {}
+== b.go
+package §
+func run(e *Engine) { e.check§() }
+"),
+        passes("moved to the embedded type", "
+== a.go
+package §
+type Group struct{}
+type Engine struct { Group }
+-func (e *Engine) check§() {}
+== group.go
++package §
++func (g *Group) check§() {}
+== b.go
+package §
+func run(e *Engine) { e.check§() }
+"),
+        removes("through a constant", "
+== Lookups.java
+package §;
+public class Lookups {
+    public static final Lookups INSTANCE = new Lookups();
+-    public int decodeBase§() { return 1; }
+}
+== Use.java
+package §;
+class Use { int run() { return Lookups.INSTANCE.decodeBase§(); } }
+"),
+    ]);
+}

@@ -251,3 +251,18 @@ new Basket().settle§(1);
 "),
     ]);
 }
+
+#[test]
+#[rustfmt::skip]
+fn a_call_in_a_file_that_never_parsed_is_no_definition() {
+    check(&[
+        removes("a call remains", "
+== hooks.ts
+-export const memo§ = (x) => x
+export const id = () => memo§(1)
+function odd() { let a: = 1 }
+== use.ts
+import { memo§ } from './hooks'
+"),
+    ]);
+}

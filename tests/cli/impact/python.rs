@@ -13,6 +13,16 @@ fn names_are_followed_through_imports() {
 == cart.py
 from price import net as n
 "),
+        removes("a method of a class that can be pickled", "
+== reply.py
+class Reply:
+    def __setstate__(self, state):
+        for name in state: setattr(self, name, state[name])
+-    def raw_§(self): pass
+== use.py
+from reply import Reply
+Reply().raw_§()
+"),
         removes("a deleted file", "
 == shop/price.py
 -def net_§(x): pass

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::workspace::Source;
 use crate::model::{Call, Definition, Outline, Signature};
-use crate::text::identifiers;
+use crate::text::occurrences;
 
 pub struct Change {
     pub old: Definition,
@@ -43,8 +43,14 @@ pub fn sources(old: &Source, new: &Source) -> Vec<Change> {
     let mut changes = outlines(&old.outline, &new.outline);
     if new.tree.has_error() {
         // The grammar does not know some syntax of this file, which may hide a definition.
-        let words: BTreeSet<_> = identifiers(&new.tree.text).collect();
-        changes.retain(|change| !change.is_removal() || !words.contains(change.old.name.as_str()));
+        let text = &new.tree.text;
+        let is_called = |name: &str, at: usize| {
+            let before = text[..at].trim_end_matches(' ');
+            ["=", "(", ".", "=>", " return", " await"].iter().any(|lead| before.ends_with(lead))
+                && text[at + name.len()..].starts_with(['(', '<'])
+        };
+        let is_only_called = |name: &str| occurrences(text, name).all(|at| is_called(name, at));
+        changes.retain(|change| !change.is_removal() || is_only_called(&change.old.name));
     }
     changes
 }

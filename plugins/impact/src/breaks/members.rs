@@ -248,10 +248,22 @@ fn receiver<'a>(view: &View<'a>, node: Node<'a>, mention: &Mention<'a>) -> Optio
             None if is_imported && !is_capitalised(last) && is_own_object() => {
                 Receiver::Unknown(last)
             }
+            // A constant of a type, as in `Parser.DEFAULT`, is likely an instance of it.
+            None if length > 1
+                && is_constant(last)
+                && is_capitalised(path[length - 2])
+                && !is_constant(path[length - 2]) =>
+            {
+                Receiver::Unknown(path[length - 2])
+            }
             None if is_capitalised(last) || is_imported || first == "super" => {
                 Receiver::Static(path.clone())
             }
             None => Receiver::Unknown(last),
         },
     })
+}
+
+fn is_constant(name: &str) -> bool {
+    name.len() > 3 && !name.contains(char::is_lowercase)
 }

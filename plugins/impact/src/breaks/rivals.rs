@@ -16,7 +16,7 @@ const MOST_FILES: usize = 30;
 /// Methods of standard libraries and of widespread ones, in lower case and without `_`.
 const COMMON_METHODS: &str = include_str!("common_methods.txt");
 /// Bases whose methods are all among those.
-const STANDARD_BASES: &str = "object dict list set str Exception Error Object ABC Generic Protocol Serializable Cloneable Closeable AutoCloseable Flushable Comparable Runnable IDisposable IAsyncDisposable";
+const STANDARD_BASES: &str = "object dict list set str Exception Error Object ABC Generic Protocol Serializable Cloneable Closeable AutoCloseable Flushable Comparable Runnable Callable Supplier Consumer Iterable Iterator IDisposable IAsyncDisposable";
 
 pub fn is_common(method: &str) -> bool {
     is_among(&method.replace('_', "").to_lowercase(), COMMON_METHODS)
@@ -43,7 +43,13 @@ pub fn is_replaced(workspace: &Workspace, target: &Target) -> bool {
     let is_inherited = || {
         let line =
             Lineage::of(workspace, workspace.outlined(target.path).as_deref(), owner, &old.name);
-        line.is_open || line.inherits_member
+        // In Go, the methods of an embedded type can be in any file of its package.
+        let may_be_promoted = || {
+            target.path.ends_with(".go")
+                && !line.ancestors.is_empty()
+                && !is_only_member(workspace, target)
+        };
+        line.is_open || line.inherits_member || may_be_promoted()
     };
     target.change.is_removal()
         && language.assigns_methods

@@ -129,9 +129,9 @@ fn add_type(spec: Node, outline: &mut Outline) {
     let members = shape.child_of_kind("field_declaration_list").unwrap_or(shape).children();
     for member in members.filter(|member| member.is("field_declaration method_elem type_elem")) {
         if member.child("name").is_none() {
-            // The methods of an embedded type can be in any file of its package.
-            definition.inherit(member.child("type").unwrap_or(member));
-            definition.is_open = true;
+            let embedded = member.child("type").unwrap_or(member);
+            definition.inherit(embedded);
+            definition.is_open |= embedded.text().contains('.');
         }
         outline.definitions.extend(member.children_as("name").map(|name| match member.kind() {
             "method_elem" => Definition::function(&owners, name, signature(member, true)),

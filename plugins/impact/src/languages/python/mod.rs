@@ -125,8 +125,11 @@ fn add_definition(node: Node, outline: &mut Outline) {
         .flat_map(Node::children)
         .for_each(|base| class.inherit(base));
     let is_made_plainly = is_plain && !class.is_open && !has_word(node.text(), "__new__");
+    // Unpickling only puts back the attributes that the object had.
+    let times = |sign| node.text().matches(sign).count();
     class.is_open |= !is_plain
-        || ["def __getattr", "setattr(self"].iter().any(|sign| node.text().contains(sign));
+        || times("def __getattr") > 0
+        || times("setattr(self") > times("def __setstate__");
     let statements = node.child("body").into_iter().flat_map(Node::children);
     let mut constructors = statements.filter(|statement| statement.text_of("name") == "__init__");
     if let Some(constructor) =
