@@ -76,14 +76,20 @@ impl Tree {
         let (old, mut tree) = (self.source(), self.ast.root().get_doc().tree.clone());
         let (mut offset, mut point) = (0, Point::default());
         for edit in Shift::between(old, new).edits() {
-            (offset, point) = (edit.new.start, after(point, &new[offset..edit.new.start]));
+            // From the token before it. Python's grammar reuses nothing after an edit that starts
+            // between two blocks.
+            let start = offset
+                + new[offset..edit.new.start].rfind(|c: char| !c.is_whitespace()).unwrap_or(0);
+            let start_position = after(point, &new[offset..start]);
+            let old_bytes = edit.old.start - (edit.new.start - start)..edit.old.end;
+            (offset, point) = (edit.new.end, after(start_position, &new[start..edit.new.end]));
             tree.edit(&InputEdit {
-                start_byte: offset,
-                old_end_byte: offset + edit.old.len(),
-                new_end_byte: edit.new.end,
-                start_position: point,
-                old_end_position: after(point, &old[edit.old.clone()]),
-                new_end_position: after(point, &new[edit.new.clone()]),
+                start_byte: start,
+                old_end_byte: start + old_bytes.len(),
+                new_end_byte: offset,
+                start_position,
+                old_end_position: after(start_position, &old[old_bytes]),
+                new_end_position: point,
             });
         }
         tree
