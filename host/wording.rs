@@ -17,3 +17,8 @@ pub fn usd(amount: f64) -> String {
         if amount > 0.0 && amount < 0.1 { (1.0 - amount.log10().floor()) as usize } else { 2 };
     format!("${amount:.decimals$}")
 }
+
+/// With one space for each run of white space, and none at the ends.
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

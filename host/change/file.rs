@@ -150,6 +150,13 @@ impl ChangedFile {
         self.hunks.iter().map(|hunk| hunk.old.len() + hunk.new.len()).sum()
     }
 
+    /// The bytes of each run of added or altered lines on the new side, in order.
+    pub fn added_bytes(&self) -> Vec<Range<usize>> {
+        let Some(text) = &self.new else { return Vec::new() };
+        let added = self.hunks.iter().map(|hunk| &hunk.new).filter(|lines| !lines.is_empty());
+        added.map(|lines| text.bytes_of(&(lines.start..=lines.end - 1))).collect()
+    }
+
     /// Whether the change added or altered one of these lines of the new side.
     pub fn touches(&self, lines: &RangeInclusive<u32>) -> bool {
         let first = self.hunks.partition_point(|hunk| hunk.new.end <= *lines.start());

@@ -9,6 +9,7 @@ use crate::output::{self, Page};
 use crate::sandbox::{Plugins, Rule};
 use crate::session::Session;
 use crate::settings::{Grades, Layer};
+use crate::wording::single_spaced;
 
 /// Other names by which people look for a pack.
 const ALSO_RUN_ON: [(&str, &str); 7] = [
@@ -103,7 +104,7 @@ fn explain(page: &mut Page, rule: &Rule, grades: &Grades) {
     );
     page.line(&(facts.join(". ") + "."));
     let paragraphs = rule.explanation.split("\n\n").filter(|text| !text.trim().is_empty());
-    paragraphs.for_each(|text| page.line(&text.split_whitespace().collect::<Vec<_>>().join(" ")));
+    paragraphs.for_each(|text| page.line(&single_spaced(text)));
     for (label, code) in [("Flagged:", &rule.bad), ("Not flagged:", &rule.good)] {
         if !code.is_empty() {
             page.line(label);

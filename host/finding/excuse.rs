@@ -2,6 +2,7 @@
 
 use super::Finding;
 use crate::change::Text;
+use crate::wording::single_spaced;
 
 const MARKER: &str = "squad-ignore:";
 const COMMENT_STARTS: [&str; 4] = ["#", "//", "/*", "-- "];
@@ -20,8 +21,7 @@ impl Finding {
         let above = (1..first).rev().map_while(|line| comment(line).filter(|(alone, _)| *alone));
         let beside = [first, last].into_iter().filter_map(comment);
         beside.chain(above).find_map(|(_, words)| {
-            let words =
-                words.split_whitespace().collect::<Vec<_>>().join(" ").replace(", ", ",\u{a0}");
+            let words = single_spaced(words).replace(", ", ",\u{a0}");
             let (names, reason) = words.split_once(' ').unwrap_or((&words, ""));
             let is_own = |name: &str| {
                 let name = name.trim().trim_end_matches(':');

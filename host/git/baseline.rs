@@ -17,9 +17,7 @@ pub struct Baseline {
     workspace: Arc<Workspace>,
     fork: Fork,
     pub branch: Option<String>,
-    /// Why the base is not the merge base.
-    pub notices: Vec<String>,
-    seen: (Vec<Option<String>>, Stamp),
+    seen: Stamp,
 }
 
 /// What the base knows of one file.
@@ -44,17 +42,22 @@ impl Baseline {
         Self {
             workspace: workspace.clone(),
             branch: repository.and_then(|repository| repository.current_branch().ok()?),
-            notices: fork.notices.clone(),
-            seen: (fork.tips.clone(), files),
+            seen: files,
             fork,
         }
+    }
+
+    /// Why the base is not the merge base.
+    pub fn notices(&self) -> &[String] {
+        &self.fork.notices
     }
 
     /// Starts no process, so it can be asked on every save.
     pub fn is_current(&self) -> bool {
         let Ok(repository) = self.workspace.repository() else { return true };
         let tips = Fork::tips(repository, &self.fork.since).unwrap_or_default();
-        !self.workspace.is_working_tree() || (tips, watched_files(&self.workspace)) == self.seen
+        !self.workspace.is_working_tree()
+            || tips == self.fork.tips && watched_files(&self.workspace) == self.seen
     }
 
     /// Nothing if git ignores the file, or keeps it for itself.

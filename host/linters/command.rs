@@ -37,9 +37,8 @@ fn batches(linter: &Linter, targets: &[Target]) -> Vec<Vec<String>> {
     let mut batches = vec![(Vec::new(), 0)];
     for target in targets.iter().filter(|_| linter.command.iter().any(|word| word == FILES)) {
         let path = Path::new(&target.file.path);
-        let folder = linter.folder.strip_prefix(".").unwrap_or(&linter.folder);
         // The `./` keeps a name from being read as an option.
-        let name = format!("./{}", path.strip_prefix(folder).unwrap_or(path).display());
+        let name = format!("./{}", path.strip_prefix(&linter.folder).unwrap_or(path).display());
         if batches.last().is_some_and(|(_, bytes)| *bytes > NAME_BYTES_A_RUN) {
             batches.push((Vec::new(), 0));
         }

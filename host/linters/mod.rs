@@ -18,15 +18,15 @@ use crate::wording::some_of;
 use crate::{disk, parallel};
 
 pub struct Linters<'a> {
-    pub all: Vec<Linter>,
+    all: Vec<Linter>,
     root: &'a Path,
     plugins: &'a Plugins,
     cancel: Cancel,
 }
 
-pub struct Linter {
-    pub name: String,
-    pub command: Vec<String>,
+struct Linter {
+    name: String,
+    command: Vec<String>,
     format: String,
     /// Relative to the root.
     folder: PathBuf,
@@ -64,6 +64,10 @@ impl<'a> Linters<'a> {
             Linter::new(name, setting, root, plugins).with_context(|| format!("`linters.{name}`"))
         };
         Ok(Self { all: on.map(linter).collect::<Result<_>>()?, root, plugins, cancel })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
     }
 
     pub fn run(&self, change: &Change) -> Linted {
@@ -118,7 +122,8 @@ impl<'a> Linters<'a> {
 impl Linter {
     fn new(name: &str, setting: &LinterSetting, root: &Path, plugins: &Plugins) -> Result<Self> {
         let preset = plugins.linter_formats.preset_of(name)?;
-        let folder = PathBuf::from(&setting.folder);
+        let folder = Path::new(&setting.folder);
+        let folder = folder.strip_prefix(".").unwrap_or(folder).to_owned();
         let (command, format, paths) = match (preset, setting.command.clone(), setting.format) {
             (Some(mut preset), command, format) => {
                 let local = preset.local_program.map(|program| root.join(&folder).join(program));
@@ -133,9 +138,9 @@ impl Linter {
                 "it is not clippy, eslint, ruff or shellcheck, so it needs a `command` and a `format`"
             ),
         };
-        ensure!(root.join(&folder).is_dir(), "its `folder` {} does not exist", folder.display());
+        ensure!(root.join(&folder).is_dir(), "its `folder` {} does not exist", setting.folder);
         ensure!(!command.is_empty(), "its `command` is empty");
-        ensure!(plugins.reviewers.iter().all(|it| it.name() != name), "a plugin has that name");
+        ensure!(plugins.reviewer(name).is_none(), "a plugin has that name");
         Ok(Self {
             name: name.to_owned(),
             paths: PathSet::new(setting.paths.as_ref().unwrap_or(&paths))?,
@@ -150,8 +155,7 @@ impl Linter {
     fn reads(&self, file: &ChangedFile) -> bool {
         file.left_out.is_none()
             && file.hunks.iter().any(|hunk| !hunk.new.is_empty())
-            && Path::new(&file.path)
-                .starts_with(self.folder.strip_prefix(".").unwrap_or(&self.folder))
+            && Path::new(&file.path).starts_with(&self.folder)
             && self.paths.holds(&file.path)
     }
 }

@@ -1,8 +1,10 @@
 //! A provider can serve a prompt from its cache only once the first answer to it has begun. So of
 //! the requests that share a prompt and a model, one goes first.
 
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex};
 use std::time::Duration;
+
+use crate::parallel::lock;
 
 /// Past this, the saving is not worth the wait.
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
@@ -28,7 +30,7 @@ impl Turn<'_> {
 
     pub(super) fn wait(self) {
         if let Self::After(warmup) = self {
-            let is_warm = warmup.is_warm.lock().unwrap_or_else(PoisonError::into_inner);
+            let is_warm = lock(&warmup.is_warm);
             drop(warmup.warmed.wait_timeout_while(is_warm, LONGEST_WAIT, |is_warm| !*is_warm));
         }
     }
@@ -36,7 +38,7 @@ impl Turn<'_> {
     /// Lets the others go.
     pub fn release(self) {
         if let Self::First(warmup) = self {
-            *warmup.is_warm.lock().unwrap_or_else(PoisonError::into_inner) = true;
+            *lock(&warmup.is_warm) = true;
             warmup.warmed.notify_all();
         }
     }

@@ -1,5 +1,7 @@
 //! Keeps text from code, file names and reviewers as text.
 
+use crate::wording::single_spaced;
+
 /// Shows each character that could steer a terminal, or reorder what it shows, as U+FFFD.
 /// Line ends and tabs stay.
 pub fn printable(text: &str) -> String {
@@ -29,7 +31,7 @@ pub fn code_block(text: &str) -> String {
 
 /// One line of Markdown in which only `code` spans have meaning.
 pub fn markdown_prose(text: &str) -> String {
-    let line = one_line(&text.split_whitespace().collect::<Vec<_>>().join(" "));
+    let line = one_line(&single_spaced(text));
     let has_plain_spans = line.matches('`').count().is_multiple_of(2) && !line.contains("``");
     let parts: Vec<&str> = if has_plain_spans { line.split('`').collect() } else { vec![&line] };
     let mut prose = String::new();

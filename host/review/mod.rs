@@ -71,7 +71,7 @@ pub enum Steps<'a> {
 pub fn review(change: &Change, steps: Steps, engine: &Engine, mut options: Options) -> Report {
     let commits = if let Steps::Commits(commits) = steps { commits } else { &[] };
     let secrets = KnownSecrets::default();
-    let linted = engine.linters.filter(|linters| !linters.all.is_empty()).map(|linters| {
+    let linted = engine.linters.filter(|linters| !linters.is_empty()).map(|linters| {
         engine.progress.begin("Running linters", 0);
         linters.run(change)
     });

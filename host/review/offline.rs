@@ -48,7 +48,7 @@ pub(super) fn scan(change: &Change, engine: &Engine, linted: &Linted) -> Vec<Fil
         engine.progress.step();
         FileScan { outline: tree.map(|tree| Outline::of(tree, &scan.text)), ..scan }
     });
-    // Freeing the trees that were kept takes a tenth as long as parsing them.
+    // Freeing the trees that were kept is slow, and nothing needs to wait for it.
     let _ = std::thread::Builder::new().spawn(move || drop(repo));
     scans.sort_by(|a, b| a.file.path.cmp(&b.file.path));
     scans
@@ -127,8 +127,8 @@ fn scan_file(
             .is_some()
     });
     // Those who read other files may quote a secret that this one does not hold.
-    let is_local = |name: &str| plugins.reviewers.iter().any(|it| it.is_local && it.name() == name);
-    for Claim { title, detail, .. } in claims.iter_mut().filter(|claim| !is_local(&claim.raised_by))
+    for Claim { title, detail, .. } in
+        claims.iter_mut().filter(|claim| !plugins.is_local(&claim.raised_by))
     {
         for said in [title, detail] {
             *said = plugins.secrets().masked(said).unwrap_or_else(|error| {

@@ -79,7 +79,7 @@ pub fn record(
         .filter_map(|(_, case)| (!history.holds(&case.by, &case.fingerprint)).then_some(case));
     new.extend(unrecorded.map(|case| Event::about(project, command, OVERTURNED, case)));
     let judge = if report.nando.is_some() { "nando" } else { "squad-host" };
-    let detail = json!({"reviewer": judge, "verdict": report.verdict, "reason": report.reason, "cost_usd": if report.reviewers.is_empty() { Some(0.0) } else { metadata.cost_estimate_usd }});
+    let detail = json!({"reviewer": judge, "verdict": report.verdict, "reason": report.reason, "cost_usd": report.spent_usd()});
     new.push(event("verdict", detail));
     log.append(new.iter().map(Event::line))?;
 

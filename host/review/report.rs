@@ -47,6 +47,13 @@ pub struct Report {
     pub metadata: Metadata,
 }
 
+impl Report {
+    /// Nothing if it is not known. With no answer from a model, the metadata has only an estimate.
+    pub fn spent_usd(&self) -> Option<f64> {
+        if self.reviewers.is_empty() { Some(0.0) } else { self.metadata.cost_estimate_usd }
+    }
+}
+
 /// Of several reasons to abort, the earliest here is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]

@@ -53,11 +53,8 @@ impl syntax::Host for Call<Imports> {
             Ok(rules) => rules,
             Err(problem) => return Ok(Err(problem)),
         };
-        let added =
-            parsed.file.hunks.iter().map(|hunk| &hunk.new).filter(|lines| !lines.is_empty());
-        let changed: Vec<_> =
-            added.map(|lines| text.bytes_of(&(lines.start..=lines.end - 1))).collect();
-        let matches = rules.find(tree, &changed, self.deadline).map_err(interrupt)?;
+        let matches =
+            rules.find(tree, &parsed.file.added_bytes(), self.deadline).map_err(interrupt)?;
         Ok(Ok(matches.into_iter().map(|found| rule_match(found, text)).collect()))
     }
 

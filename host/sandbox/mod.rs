@@ -137,6 +137,15 @@ impl Plugins {
         &self.reviewers[0]
     }
 
+    pub fn reviewer(&self, name: &str) -> Option<&Reviewer> {
+        self.reviewers.iter().find(|reviewer| reviewer.name() == name)
+    }
+
+    /// Whether that is the name of a reviewer that reads only the file under review.
+    pub fn is_local(&self, name: &str) -> bool {
+        self.reviewer(name).is_some_and(|reviewer| reviewer.is_local)
+    }
+
     fn with_rules(settings: &Settings, cache: Cache, rules: Rulebook) -> Self {
         let timeout = Duration::from_secs_f64(settings.plugin_timeout_seconds);
         let (sandbox, rules) = (&Arc::new(Sandbox::new(cache, timeout)), &Arc::new(rules));
@@ -162,7 +171,7 @@ impl Plugins {
             Role::Chunker => self.chunker = Chunker(Plugin::new(sandbox, name, wasm)),
             Role::Classifier => self.classifier = Classifier(Plugin::new(sandbox, name, wasm)),
             Role::Reviewer => {
-                let is_new = self.reviewers.iter().all(|reviewer| reviewer.name() != name);
+                let is_new = self.reviewer(name).is_none();
                 ensure!(is_new, "two reviewers are named `{name}`. Rename the one in `plugins`");
                 self.reviewers.push(Reviewer::new(
                     Plugin::new(sandbox, name, wasm),

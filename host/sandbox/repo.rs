@@ -11,7 +11,7 @@ use crate::syntax::ParsedFile;
 
 /// Past this, files are read again for each search, and not kept.
 const KEPT_BYTES: usize = 256 << 20;
-/// The same for parsing. A tree takes about twenty times the memory of its text.
+/// The same for parsing. It counts text, whose tree takes many times the memory.
 const PARSED_BYTES: usize = 3 << 20;
 
 /// Empty, it is the surroundings of text that is in no repository.

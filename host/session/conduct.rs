@@ -10,8 +10,7 @@ use crate::models::{Cancel, Chooser, Client, Cost};
 use crate::review::{self, Engine, Occasion, Options, Progress, Report, Squad, Steps};
 use crate::sandbox::Plugins;
 use crate::settings::Settings;
-use crate::state::events::EVENTS_FILE;
-use crate::state::{Cache, Dismissals, History};
+use crate::state::{Cache, Dismissals};
 use crate::wording::some_of;
 
 /// One review, as a front end asks for it.
@@ -100,9 +99,6 @@ impl Commission<'_> {
         dismissals: &Dismissals,
     ) -> Result<Squad<'a>> {
         let Self { session, settings, plugins, .. } = *self;
-        let project = session.project(settings);
-        let log =
-            project.as_ref().and_then(|project| project.read(EVENTS_FILE).ok()).unwrap_or_default();
         Ok(Squad {
             agents: Agents::load(&session.workspace.root)?,
             client: Client::new(
@@ -113,8 +109,8 @@ impl Commission<'_> {
                 self.cancel.clone(),
             )?,
             cache: if terms.no_cache { Cache::default() } else { session.cache("answers") },
-            memory: project.map(|project| project.memory()).unwrap_or_default(),
-            history: History::from_log(&log).with(dismissals),
+            memory: session.project(settings).map(|project| project.memory()).unwrap_or_default(),
+            history: session.history(settings, dismissals),
             is_ci: is_ci(),
             chooser,
             settings,

@@ -15,7 +15,8 @@ pub use rulings::Rulings;
 use crate::git::Workspace;
 use crate::sandbox::Plugins;
 use crate::settings::{Layer, Loaded, Risky, Settings, Sources};
-use crate::state::{Cache, Project, TrustStore, UserFolders};
+use crate::state::events::EVENTS_FILE;
+use crate::state::{Cache, Dismissals, History, Project, TrustStore, UserFolders};
 
 pub struct Session {
     /// The current folder.
@@ -96,6 +97,12 @@ impl Session {
             self.workspace.main_root().file_name().map(|name| name.to_string_lossy().into_owned())
         };
         settings.project.clone().or_else(folder_name).unwrap_or_else(|| "root".into())
+    }
+
+    /// A log that cannot be read holds no overturn.
+    pub fn history(&self, settings: &Settings, dismissals: &Dismissals) -> History {
+        let log = self.project(settings).and_then(|project| project.read(EVENTS_FILE).ok());
+        History::from_log(&log.unwrap_or_default()).with(dismissals)
     }
 
     /// Nothing outside a working tree, where a review leaves no trace.

@@ -25,10 +25,8 @@ impl Saved<'_> {
     /// `shown` are the marks of earlier reviews in the snapshot.
     pub fn reviewed(&self, shown: Vec<Mark>) -> Vec<Mark> {
         let Self { snapshot, parsed, offline, kept, plugins } = *self;
-        let is_local =
-            |name: &str| plugins.reviewers.iter().any(|it| it.is_local && it.name() == name);
         let (by_rules, mut by_others): (Vec<_>, Vec<_>) =
-            shown.into_iter().partition(|mark| is_local(&mark.finding().raised_by));
+            shown.into_iter().partition(|mark| plugins.is_local(&mark.finding().raised_by));
         let asked_for: HashSet<_> = by_rules
             .iter()
             .map(|mark| (&mark.finding().class, snapshot.in_text(&mark.bytes)))

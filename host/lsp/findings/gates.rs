@@ -9,6 +9,7 @@ use super::Note;
 use crate::agents::Agent;
 use crate::output::{code_span, one_line};
 use crate::state::{Case, History, Judges};
+use crate::wording::single_spaced;
 
 const CASES_IN_A_GATE: usize = 5;
 const QUOTED_CHARS: usize = 300;
@@ -53,7 +54,7 @@ fn heading(class: &str) -> String {
 
 fn draft(class: &str, cases: &[&Case]) -> String {
     let short = |text: &str| {
-        let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let words = single_spaced(text);
         one_line(&words.trim_end_matches('.').chars().take(QUOTED_CHARS).collect::<String>())
     };
     let mut gate = format!(

@@ -24,7 +24,7 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn of(change: &Change, report: &Report, setup: &Setup) -> Self {
-        let Report { verdict, summary, metadata, .. } = report;
+        let Report { verdict, summary, .. } = report;
         let summary = match summary.strip_prefix("No findings.") {
             Some(rest) => format!("Nothing found.{rest}"),
             None => summary.clone(),
@@ -61,9 +61,7 @@ impl Outcome {
         );
         sentences.extend(report.notices.clone());
 
-        // Without an answer from a model, the figure is only the estimate that was refused.
-        let cost_usd =
-            if report.reviewers.is_empty() { Some(0.0) } else { metadata.cost_estimate_usd };
+        let cost_usd = report.spent_usd();
         if !setup.config.settings.names_models() {
             sentences.push(
                 if setup.config.notes.is_empty() { TURN_MODELS_ON } else { TRUST }.to_owned(),

@@ -15,7 +15,7 @@ use crate::lsp::findings::{Mark, Raised};
 use crate::lsp::scan::{self, Cause};
 use crate::lsp::text::Snapshot;
 use crate::lsp::watch;
-use crate::lsp::workspace::{Place, Root};
+use crate::lsp::workspace::{Place, Root, Setup};
 use crate::review::{Occasion, Report};
 use crate::wording::some_of;
 
@@ -37,7 +37,10 @@ pub fn show_in(
     // A review on save is of the changed lines, where the scan has shown these already.
     own.retain(|raised| raised.finding.rule.is_none() || task.occasion != Occasion::Save);
     install(editor, tab, own, answered(change, report, &place.path));
-    by_file.into_iter().for_each(|(path, raised)| list(editor, &place.root, path, raised, None));
+    let setup = editor.setup(&place.root);
+    for (path, raised) in by_file {
+        list(editor, &place.root, &setup, path, raised, None);
+    }
     watch::refresh(editor, &place.root);
     Ok(())
 }
@@ -60,8 +63,9 @@ pub fn show_everywhere(
         open.extend(document.is_open().then(|| (place, document.snapshot())));
         editor.publish(uri);
     }
+    let setup = editor.setup(root);
     for (path, raised) in by_file(report) {
-        list(editor, root, path, raised, answered(change, report, path));
+        list(editor, root, &setup, path, raised, answered(change, report, path));
     }
     watch::refresh(editor, root);
 
@@ -98,14 +102,12 @@ fn answered<'a>(change: &'a Change, report: &Report, path: &str) -> Option<&'a C
 fn list(
     editor: &Arc<Editor>,
     root: &Arc<Root>,
+    setup: &Setup,
     path: &str,
     raised: Vec<Raised>,
     answered: Option<&ChangedFile>,
 ) {
-    let setup = editor.setup(root);
-    let is_scanned = |it: &Raised| {
-        setup.config.plugins.reviewers.iter().any(|own| own.name() == it.finding.raised_by)
-    };
+    let is_scanned = |it: &Raised| setup.config.plugins.reviewer(&it.finding.raised_by).is_some();
     let (by_rules, by_others): (Vec<_>, Vec<_>) = raised.into_iter().partition(is_scanned);
     for uri in watch::list(editor, root, Path::new(path), true) {
         watch::compare_with_disk(editor, &uri, &Place::in_root(root, Path::new(path)));
@@ -159,9 +161,7 @@ fn install(editor: &Arc<Editor>, tab: &Tab, raised: Vec<Raised>, answered: Optio
 fn changed_bytes(file: &ChangedFile, snapshot: &Snapshot) -> Vec<Range<usize>> {
     let Some(text) = &file.new else { return Vec::new() };
     let shift = Shift::between(text, &snapshot.text);
-    let lines = file.hunks.iter().map(|hunk| &hunk.new).filter(|lines| !lines.is_empty());
-    let bytes = lines.map(|lines| text.bytes_of(&(lines.start..=lines.end - 1)));
-    bytes
+    (file.added_bytes().into_iter())
         .map(|bytes| snapshot.in_buffer(&(shift.offset(bytes.start)..shift.offset(bytes.end))))
         .collect()
 }

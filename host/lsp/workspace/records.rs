@@ -32,8 +32,7 @@ impl Records {
     pub(super) fn load(session: &Session, settings: &Settings) -> Self {
         let (seen, root) = (stamp(session, settings), session.workspace.root.clone());
         let (project, dismissals) = (session.project(settings), Dismissals::load(&root));
-        let log = project.as_ref().and_then(|project| project.read(EVENTS_FILE).ok());
-        let history = History::from_log(&log.unwrap_or_default()).with(&dismissals);
+        let history = session.history(settings, &dismissals);
         let mut kept: HashMap<String, Vec<Kept>> = HashMap::new();
         for one in project.iter().flat_map(|project| project.kept(&root)) {
             kept.entry(one.finding.file.clone()).or_default().push(one);

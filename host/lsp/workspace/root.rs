@@ -98,7 +98,7 @@ impl Setup {
     /// Problems that have no file to be shown on.
     pub fn complaints(&self) -> impl Iterator<Item = &str> {
         let fault = self.config.fault.iter().filter(|_| !self.config.is_fault_noted);
-        let notices = self.baseline.notices.iter().chain(&self.records.dismissals.notices);
+        let notices = self.baseline.notices().iter().chain(&self.records.dismissals.notices);
         fault.chain(notices).map(String::as_str)
     }
 }

@@ -4,13 +4,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::Args;
-use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use super::{ScratchClone, Subjects};
 use crate::e2e::scratch::Scratch;
 
 const KINDS: [&str; 4] =
@@ -18,13 +17,8 @@ const KINDS: [&str; 4] =
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Clones to take functions from. They are only read
-    #[arg(required = true, value_name = "REPO")]
-    repositories: Vec<PathBuf>,
-
-    /// Measure this binary, instead of building the release one
-    #[arg(long, value_name = "PATH")]
-    binary: Option<PathBuf>,
+    #[command(flatten)]
+    subjects: Subjects,
 
     /// How many functions to break in all
     #[arg(long, value_name = "N", default_value_t = 100)]
@@ -65,41 +59,28 @@ struct Function {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let binary = crate::binary(arguments.binary.as_deref())?;
     let scratch = Scratch::new()?;
     let mut clones = Vec::new();
-    for (number, source) in arguments.repositories.iter().enumerate() {
-        let source =
-            source.canonicalize().with_context(|| format!("there is no {}", source.display()))?;
-        let clone = scratch.path().join(number.to_string());
-        crate::run(
-            scratch
-                .command(scratch.path(), "git")
-                .args(["clone", "--quiet", "--shared"])
-                .args([&source, &clone]),
-        )?;
-        let mut functions = used_functions(&sources(&scratch, &clone)?);
+    for clone in arguments.subjects.clones(&scratch)? {
+        let mut functions = used_functions(&sources(&clone)?);
         functions.sort_by_cached_key(|function| {
             Sha256::digest(format!("{} {}", arguments.seed, function.name))
         });
-        clones.push((
-            source.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            clone,
-            functions,
-        ));
+        clones.push((clone, functions));
     }
 
     // In turns, so that a repository with few functions leaves its share to the others.
     let turns =
         (0..arguments.count).flat_map(|turn| (0..clones.len()).map(move |clone| (turn, clone)));
-    let chosen = turns.filter(|&(turn, clone)| turn < clones[clone].2.len()).take(arguments.count);
+    let chosen = turns.filter(|&(turn, clone)| turn < clones[clone].1.len()).take(arguments.count);
     let (mut tallies, mut misses) = (vec![[(0, 0); KINDS.len()]; clones.len() + 1], Vec::new());
     for (turn, number) in chosen {
-        let (repository, clone, functions) = &clones[number];
+        let (clone, functions) = &clones[number];
+        let repository = &clone.name;
         let function = &functions[turn];
         let new_parameter = function.new_parameter.filter(|_| turn % 2 == 1);
         let insertion = new_parameter.unwrap_or((function.name_end, "Renamed"));
-        let is_found = is_caught(&scratch, &binary, clone, function, insertion)?;
+        let is_found = is_caught(clone, function, insertion)?;
         let kind = 2 * usize::from(function.is_method) + usize::from(new_parameter.is_some());
         for row in [number, clones.len()] {
             let (found, total) = &mut tallies[row][kind];
@@ -116,7 +97,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     println!("| Repository | {} | All |\n|{}", KINDS.join(" | "), "---|".repeat(KINDS.len() + 2));
     for (name, tally) in
-        clones.iter().map(|(name, ..)| name.as_str()).chain(["**All**"]).zip(tallies)
+        clones.iter().map(|(clone, _)| clone.name.as_str()).chain(["**All**"]).zip(tallies)
     {
         let all = tally.iter().fold((0, 0), |sum, cell| (sum.0 + cell.0, sum.1 + cell.1));
         let cells: Vec<_> =
@@ -128,20 +109,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn is_caught(
-    scratch: &Scratch,
-    binary: &Path,
-    clone: &Path,
+    clone: &ScratchClone,
     function: &Function,
     (at, inserted): (usize, &str),
 ) -> Result<bool> {
-    let path = clone.join(&function.path);
+    let path = clone.folder.join(&function.path);
     let text = fs::read_to_string(&path)?;
     fs::write(&path, [&text[..at], inserted, &text[at..]].concat())?;
-    let output =
-        scratch.command(clone, binary).args(["review", "HEAD", "--offline", "--json"]).output()?;
+    let (report, _) = clone.review(&["HEAD"])?;
     fs::write(&path, text)?;
-    let report: Value = serde_json::from_slice(&output.stdout)
-        .with_context(|| format!("no report: {}", String::from_utf8_lossy(&output.stderr)))?;
     let mut findings = report["findings"]["must_fix"].as_array().into_iter().flatten();
     Ok(findings.any(|finding| {
         finding["class"] == "breaking-change"
@@ -149,9 +125,8 @@ fn is_caught(
     }))
 }
 
-fn sources(scratch: &Scratch, clone: &Path) -> Result<Vec<File>> {
-    let listing = scratch.command(clone, "git").args(["ls-files", "-z"]).output()?;
-    ensure!(listing.status.success(), "cannot list {}", clone.display());
+fn sources(clone: &ScratchClone) -> Result<Vec<File>> {
+    let listing = clone.git(&["ls-files", "-z"])?;
     let file = |path: &str| {
         let language = match path.rsplit_once('.')?.1 {
             "py" => Language::Python,
@@ -164,10 +139,10 @@ fn sources(scratch: &Scratch, clone: &Path) -> Result<Vec<File>> {
         Some(File {
             path: path.to_owned(),
             language,
-            text: fs::read_to_string(clone.join(path)).ok()?,
+            text: fs::read_to_string(clone.folder.join(path)).ok()?,
         })
     };
-    Ok(String::from_utf8_lossy(&listing.stdout).split('\0').filter_map(file).collect())
+    Ok(listing.split('\0').filter_map(file).collect())
 }
 
 fn is_word(character: char) -> bool {

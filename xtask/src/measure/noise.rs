@@ -1,11 +1,10 @@
 //! Replays real commits, and lists what the offline reviewers say of them.
 
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::Args;
 use serde_json::Value;
 
+use super::{ScratchClone, Subjects};
 use crate::e2e::scratch::Scratch;
 
 /// The keys of a report's `findings`, worst first.
@@ -13,13 +12,8 @@ const SEVERITIES: [&str; 4] = ["blockers", "must_fix", "recommended", "nits"];
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Clones to replay. They are only read
-    #[arg(required = true, value_name = "REPO")]
-    repositories: Vec<PathBuf>,
-
-    /// Measure this binary, instead of building the release one
-    #[arg(long, value_name = "PATH")]
-    binary: Option<PathBuf>,
+    #[command(flatten)]
+    subjects: Subjects,
 
     /// How many of the newest commits to replay, not counting merges
     #[arg(long, value_name = "N", default_value_t = 200)]
@@ -36,23 +30,20 @@ struct Tally {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let binary = crate::binary(arguments.binary.as_deref())?;
-    let sources: Vec<PathBuf> =
-        arguments.repositories.iter().map(|path| existing(path)).collect::<Result<_>>()?;
     let scratch = Scratch::new()?;
+    let clones = arguments.subjects.clones(&scratch)?;
     println!(
         "| Repository | Commits | Added lines | Blockers | Must-fix | Recommended | Nits \
          | Per 1,000 lines | Commits that fail | Incomplete |\n|{}",
         "---|".repeat(10)
     );
     let (mut total, mut remarks) = (Tally::default(), Vec::new());
-    for (number, source) in sources.iter().enumerate() {
-        let name = source.file_name().unwrap_or_default().to_string_lossy();
-        let clone = ScratchClone::of(source, &scratch, number)?;
+    for clone in &clones {
+        let name = &clone.name;
         let mut tally = Tally::default();
         let newest = format!("--max-count={}", arguments.commits);
         for commit in clone.git(&["rev-list", "--no-merges", &newest, "HEAD"])?.lines() {
-            let (report, exit_code) = clone.review(&binary, commit)?;
+            let (report, exit_code) = clone.review(&["--commit", commit])?;
             let short = &commit[..10];
             // A partial clone lacks some large files. Counting no lines can only raise the rate.
             let added_lines = clone
@@ -66,46 +57,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             total.count(&report, exit_code, added_lines);
             remarks.extend(remarks_on(&report).map(|said| format!("- {name} `{short}` {said}")));
         }
-        tally.print(&name);
+        tally.print(name);
     }
     total.print("**All**");
     println!("\n{}", remarks.join("\n"));
     Ok(())
 }
 
-fn existing(path: &Path) -> Result<PathBuf> {
-    path.canonicalize().with_context(|| format!("there is no {}", path.display()))
-}
-
-/// A scratch clone, so that a review's records stay out of the given one.
-struct ScratchClone<'a> {
-    scratch: &'a Scratch,
-    folder: PathBuf,
-}
-
-impl<'a> ScratchClone<'a> {
-    fn of(source: &Path, scratch: &'a Scratch, number: usize) -> Result<Self> {
-        let folder = scratch.path().join(format!("clone-{number}"));
-        let mut git = scratch.command(scratch.path(), "git");
-        crate::run(git.args(["clone", "--quiet", "--shared"]).arg(source).arg(&folder))?;
-        Ok(Self { scratch, folder })
-    }
-
-    fn git(&self, arguments: &[&str]) -> Result<String> {
-        let output = self.scratch.command(&self.folder, "git").args(arguments).output()?;
-        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
-    }
-
-    fn review(&self, binary: &Path, commit: &str) -> Result<(Value, Option<i32>)> {
-        let mut review = self.scratch.command(&self.folder, binary);
-        let output = review.args(["review", "--offline", "--json", "--commit", commit]).output()?;
-        let report = serde_json::from_slice(&output.stdout).with_context(|| {
-            format!("no report for {commit}: {}", String::from_utf8_lossy(&output.stderr))
-        })?;
-        Ok((report, output.status.code()))
-    }
-
+impl ScratchClone<'_> {
     /// Only in the files that were reviewed, since lockfiles would flatter the rate.
     fn added_lines(&self, commit: &str, reviewed: &[Value]) -> Result<usize> {
         let listing = self.git(&["show", "--format=", "--numstat", "-z", "-M", commit])?;
