@@ -2,17 +2,17 @@
 
 use std::sync::LazyLock;
 
+use crate::finding::published_classes;
+
 pub const REVIEWER_REPLY: &str = include_str!("../../agents/_parts/reviewer-reply.md");
 pub const NEEDS_ANSWERED: &str = include_str!("../../agents/_parts/needs-answered.md");
 pub const COMMIT_BY_COMMIT: &str = include_str!("../../agents/_parts/commit-by-commit.md");
 pub const PAST_MISTAKES: &str = include_str!("../../agents/_parts/past-mistakes.md");
 pub const ACROSS_CHUNKS: &str = include_str!("../../agents/_parts/across-chunks.md");
 
-/// What every reviewer is told first. The classes come from the page that publishes them.
+/// What every reviewer is told first.
 pub static SYSTEM: LazyLock<String> = LazyLock::new(|| {
-    let rows = include_str!("../../docs/classes.md")
-        .lines()
-        .filter_map(|row| row.strip_prefix("| `")?.split('`').next());
+    let rows = published_classes().map(|(name, _)| name);
     include_str!("../../agents/_parts/system.md")
         .replace("{classes}", &rows.collect::<Vec<_>>().join(", "))
 });

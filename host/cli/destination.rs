@@ -1,5 +1,7 @@
 //! `--format NAME[=FILE]`.
 
+use std::fs::File;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -11,7 +13,7 @@ use crate::disk::{self, Found};
 use crate::git::absolute;
 use crate::output::{self, Format, Screen};
 use crate::review::Report;
-use crate::session::Session;
+use crate::session::{Session, variable};
 
 #[derive(Clone)]
 pub struct Destination {
@@ -57,7 +59,12 @@ impl Destination {
 
     pub fn write(&self, report: &Report, session: &Session) -> Result<()> {
         let Some(file) = &self.file else {
-            return terminal::print(&output::render(report, self.format, terminal::screen()));
+            let result = output::render(report, self.format, terminal::screen());
+            if self.format != Format::Github {
+                return terminal::print(&result);
+            }
+            append_step_summary(report);
+            return terminal::print_verbatim(&result);
         };
         // A link that came with the repository could aim the report at any file of the user's.
         let inside = session.workspace.relative(&absolute(&session.folder, file));
@@ -71,5 +78,28 @@ impl Destination {
         }
         std::fs::write(file, output::render(report, self.format, Screen::PLAIN))
             .with_context(|| format!("cannot write {}", file.display()))
+    }
+
+    /// What the `github` format adds to a job, for a run whose stdout carries another format.
+    #[allow(dead_code)]
+    pub fn annotate_on_stderr(report: &Report) -> Result<()> {
+        append_step_summary(report);
+        io::stderr()
+            .write_all(output::workflow_annotations(report).as_bytes())
+            .context("cannot write the annotations")
+    }
+}
+
+/// The log has the same findings, so a failure here does not fail the review.
+fn append_step_summary(report: &Report) {
+    let Some(path) = variable("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
+        return;
+    };
+    let appended = File::options().create(true).append(true).open(&path).and_then(|mut file| {
+        let used = usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX);
+        file.write_all(output::step_summary(report, used).as_bytes())
+    });
+    if let Err(error) = appended {
+        terminal::notice(&format!("cannot write the step summary {path}: {error}"));
     }
 }

@@ -176,9 +176,9 @@ impl Records<'_> {
             disk::read_limited(std::io::stdin(), STDIN_BYTES).context("cannot read stdin")?;
         let tags = decode(&input).lines().filter_map(output::read_tag).collect::<Vec<_>>();
         let mut log = self.rulings.project.lock(EVENTS_FILE)?;
+        let is_markup = |c: char| c.is_whitespace() || "`\\*".contains(c);
         let key = |case: &Case| {
-            [&case.reviewer, &case.class, &case.finding]
-                .map(|text| text.split_whitespace().collect::<String>())
+            [&case.reviewer, &case.class, &case.finding].map(|text| text.replace(is_markup, ""))
         };
         let mut known: std::collections::HashSet<_> =
             History::from_log(&log.text()?).overturns().map(key).collect();

@@ -1,6 +1,6 @@
 //! Shows progress on stderr, but only once the work turns out to be long.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -26,7 +26,7 @@ impl Progress for Terminal {
     fn begin(&self, stage: &str, steps: usize) {
         let template = if steps == 0 { "{spinner} {msg}" } else { "{spinner} {msg} {pos}/{len}" };
         self.bar.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
-        self.bar.set_message(stage.to_owned());
+        self.bar.set_message(one_line(stage));
         self.bar.set_position(0);
         self.bar.set_length(steps as u64);
     }
@@ -36,7 +36,7 @@ impl Progress for Terminal {
     }
 
     fn say(&self, line: &str) {
-        let _ = self.bar.suspend(|| writeln!(io::stderr(), "{}", one_line(line)));
+        self.bar.suspend(|| terminal::log(line));
     }
 
     fn confirm(&self, concern: &str) -> bool {
@@ -59,12 +59,7 @@ pub fn during<T>(agrees: bool, work: impl FnOnce(&dyn Progress) -> T) -> T {
                     .length()
                     .filter(|steps| *steps > 0)
                     .map(|steps| format!(" {}/{steps}", progress.bar.position()));
-                let _ = writeln!(
-                    io::stderr(),
-                    "{}{}",
-                    progress.bar.message(),
-                    steps.unwrap_or_default()
-                );
+                terminal::log(&(progress.bar.message() + &steps.unwrap_or_default()));
             }
         } else if still_working_after(TERMINAL_DELAY) {
             progress.bar.set_draw_target(ProgressDrawTarget::stderr());

@@ -6,7 +6,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::AnsiColor;
 use anyhow::{Context, Result};
 
-use crate::output::{Screen, printable};
+use crate::output::{Screen, one_line, printable, without_commands};
 
 pub fn is_terminal() -> bool {
     io::stdout().is_terminal()
@@ -22,8 +22,13 @@ pub fn screen() -> Screen {
     }
 }
 
-/// A reader that has left, as `head` does, is no error.
+/// Nothing in it reaches a CI runner as a command.
 pub fn print(result: &str) -> Result<()> {
+    print_verbatim(&without_commands(result))
+}
+
+/// A reader that has left, as `head` does, is no error.
+pub fn print_verbatim(result: &str) -> Result<()> {
     let mut stdout = AutoStream::always(io::stdout().lock());
     match stdout.write_all(result.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -38,7 +43,7 @@ pub fn can_ask() -> bool {
 
 /// The answer, trimmed and in lower case.
 pub fn ask(question: &str) -> String {
-    let _ = write!(io::stderr(), "{} ", printable(question));
+    let _ = write!(io::stderr(), "{} ", inert(question));
     let mut answer = String::new();
     let _ = io::stdin().read_line(&mut answer);
     answer.trim().to_lowercase()
@@ -54,5 +59,14 @@ pub fn error(message: &str) {
 
 fn say(label: &str, color: AnsiColor, message: &str) {
     let style = color.on_default().bold();
-    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", printable(message));
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", inert(message));
+}
+
+/// A line of progress.
+pub fn log(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", inert(&one_line(line)));
+}
+
+fn inert(text: &str) -> String {
+    without_commands(&printable(text))
 }

@@ -1,5 +1,6 @@
 //! Findings and verdicts as plain data.
 
+mod class;
 mod excuse;
 mod mask;
 mod verdict;
@@ -9,6 +10,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use class::{is_security_class, published_classes};
 pub use mask::{KnownSecrets, Masker};
 pub use verdict::{FailOn, Mode, Verdict};
 

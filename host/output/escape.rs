@@ -1,14 +1,10 @@
 //! Keeps text from code, file names and reviewers as text.
 
-use crate::wording::single_spaced;
+pub use super::prose::markdown_prose;
 
 /// Shows each character that could steer a terminal, or reorder what it shows, as U+FFFD.
 /// Line ends and tabs stay.
 pub fn printable(text: &str) -> String {
-    let steers = |c: char| {
-        c.is_control() && !matches!(c, '\n' | '\t')
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
     text.replace(steers, "\u{fffd}")
 }
 
@@ -29,26 +25,38 @@ pub fn code_block(text: &str) -> String {
     format!("{fence}\n{}\n{fence}", printable(text))
 }
 
-/// One line of Markdown in which only `code` spans have meaning.
-pub fn markdown_prose(text: &str) -> String {
-    let line = one_line(&single_spaced(text));
-    let has_plain_spans = line.matches('`').count().is_multiple_of(2) && !line.contains("``");
-    let parts: Vec<&str> = if has_plain_spans { line.split('`').collect() } else { vec![&line] };
-    let mut prose = String::new();
-    for (index, part) in parts.into_iter().enumerate() {
-        if index % 2 == 1 {
-            prose.push_str(&code_span(part));
-            continue;
-        }
-        for c in part.chars() {
-            let starts_block = prose.is_empty() && c.is_ascii_punctuation();
-            if starts_block || "\\`*_[]<>&~|$".contains(c) {
-                prose.push('\\');
-            }
-            prose.push(c);
+/// Breaks what a CI runner would obey in a log: `::` at the start of a line, and `##[` anywhere.
+pub fn without_commands(text: &str) -> String {
+    let defuse = |line: &str| {
+        if line.trim_start().starts_with("::") { line.replacen(':', "\\:", 1) } else { line.into() }
+    };
+    text.split_inclusive(['\n', '\r']).map(defuse).collect::<String>().replace("##[", "## [")
+}
+
+/// The same JSON value, spelled so that it can steer neither a terminal nor a CI runner.
+pub(super) fn inert_json(json: &str) -> String {
+    let mut inert = String::with_capacity(json.len());
+    for c in json.chars() {
+        if steers(c) || c == '[' && inert.ends_with("##") {
+            inert.push_str(&format!("\\u{:04x}", u32::from(c)));
+        } else {
+            inert.push(c);
         }
     }
-    prose
+    inert
+}
+
+/// Ends in `…` if it had to be cut.
+pub(super) fn shortened(text: &str, most_bytes: usize) -> String {
+    if text.len() <= most_bytes {
+        return text.to_owned();
+    }
+    format!("{}…", &text[..text.floor_char_boundary(most_bytes - '…'.len_utf8())])
+}
+
+fn steers(c: char) -> bool {
+    c.is_control() && !matches!(c, '\n' | '\t')
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 fn longest_backtick_run(text: &str) -> usize {
@@ -60,12 +68,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn markup_and_escapes_lose_their_meaning() {
-        assert_eq!(
-            markdown_prose("# <b>[x](y)\n\u{1b}[2J `a_b`"),
-            "\\# \\<b\\>\\[x\\](y) \u{fffd}\\[2J `a_b`"
-        );
-        assert_eq!(markdown_prose("a ` <b>"), "a \\` \\<b\\>");
+    fn a_log_line_cannot_be_a_command() {
+        assert_eq!(without_commands("a::b\n\u{a0} :::c ###[d]"), "a::b\n\u{a0} \\:::c ### [d]");
+    }
+
+    #[test]
+    fn code_cannot_close_its_fence() {
         assert_eq!(code_span("a`b\n"), "`` a`b\\n ``");
         assert_eq!(code_block("```"), "````\n```\n````");
     }

@@ -1,15 +1,22 @@
 //! Renders a report. A format is one file, and none decides the exit code.
 
+mod annotation;
 mod escape;
 mod facts;
+mod github;
+mod gitlab;
 mod markdown;
 mod page;
+mod prose;
+mod rdjson;
+mod sarif;
 mod tag;
 mod text;
 
 use clap::ValueEnum;
 
-pub use escape::{code_block, code_span, markdown_prose, one_line, printable};
+pub use escape::{code_block, code_span, markdown_prose, one_line, printable, without_commands};
+pub use github::{step_summary, workflow_annotations};
 pub use page::Page;
 pub use tag::read_tag;
 
@@ -20,6 +27,10 @@ pub enum Format {
     Text,
     Markdown,
     Json,
+    Sarif,
+    Github,
+    Gitlab,
+    Rdjson,
 }
 
 /// What the text format is written to.
@@ -39,9 +50,14 @@ pub fn render(report: &Report, format: Format, screen: Screen) -> String {
         Format::Text => text::render(report, screen),
         Format::Markdown => markdown::render(report),
         Format::Json => json(report),
+        Format::Sarif => json(&sarif::render(report)),
+        Format::Github => github::render(report, screen),
+        Format::Gitlab => json(&gitlab::render(report)),
+        Format::Rdjson => json(&rdjson::render(report)),
     }
 }
 
 pub fn json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string_pretty(value).expect("reports have only string keys") + "\n"
+    let json = serde_json::to_string_pretty(value).expect("reports have only string keys");
+    escape::inert_json(&json) + "\n"
 }

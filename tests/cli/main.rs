@@ -4,6 +4,7 @@ mod change_sets;
 mod context;
 mod cost;
 mod file_kinds;
+mod formats;
 mod generated;
 mod impact;
 #[cfg(unix)]

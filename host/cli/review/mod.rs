@@ -107,7 +107,7 @@ pub struct Arguments {
     #[arg(long, value_name = "SEVERITY", ignore_case = true)]
     fail_on: Option<FailOn>,
 
-    /// text, markdown or json, to stdout or FILE [default: text on a terminal, else markdown]
+    /// text, markdown, json, sarif, github, gitlab or rdjson, to stdout or FILE [default: text on a terminal, else markdown]
     #[arg(long, value_name = "NAME[=FILE]")]
     format: Vec<Destination>,
 
