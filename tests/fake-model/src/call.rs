@@ -2,9 +2,8 @@
 
 use std::time::Instant;
 
+use fake_http::Request;
 use serde_json::{Deserializer, Value, json};
-
-use crate::http::{self, Request};
 
 #[derive(Clone, Debug)]
 pub struct Call {
@@ -26,7 +25,7 @@ impl Call {
         let in_path = request.path.rsplit('/').next().and_then(|last| last.split(':').next());
         Self {
             provider,
-            agent: http::header(&request.headers, "x-squad-agent").unwrap_or_default().to_owned(),
+            agent: request.header("x-squad-agent").unwrap_or_default().to_owned(),
             model: body["model"].as_str().or(in_path).unwrap_or_default().to_owned(),
             text: prompt_texts(&body).join("\n"),
             headers: request.headers.clone(),
@@ -36,7 +35,7 @@ impl Call {
     }
 
     pub fn header(&self, name: &str) -> Option<&str> {
-        http::header(&self.headers, name)
+        fake_http::header(&self.headers, name)
     }
 
     /// The JSON array after the last `<findings>` that has one.

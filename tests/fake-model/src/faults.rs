@@ -1,8 +1,8 @@
 //! Every way in which the providers, and the servers that imitate them, say no.
 
+use fake_http::Response;
 use serde_json::{Value, json};
 
-use crate::http::Response;
 use crate::protocol::{self, Completion, Protocol};
 use crate::{Answer, anthropic, gemini, openai};
 
@@ -32,10 +32,11 @@ pub fn faults() -> Vec<Fault> {
 }
 
 fn fault(protocol: &Protocol, (name, kind, mut response): Row) -> Fault {
-    if matches!(kind, "rate-limited" | "unavailable") && !response.body.contains("retryDelay") {
+    if matches!(kind, "rate-limited" | "unavailable") && !response.text().contains("retryDelay") {
         response = response.with_header("retry-after", "0");
     }
-    let Response { status, headers, body } = response;
+    let body = response.text();
+    let Response { status, headers, .. } = response;
     Fault { provider: protocol.name, name, answer: Answer::Raw { status, headers, body }, kind }
 }
 

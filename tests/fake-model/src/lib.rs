@@ -5,7 +5,6 @@ mod anthropic;
 mod call;
 mod faults;
 mod gemini;
-mod http;
 mod openai;
 mod protocol;
 mod rules;
@@ -57,7 +56,7 @@ impl FakeModel {
 
     /// Its path is unique, since ports come round again.
     pub fn url(&self) -> String {
-        format!("http://{}{}", self.0.address, self.0.base_path)
+        format!("http://{}{}", self.0.listener.address, self.0.base_path)
     }
 
     /// Each provider's base URL and dummy key.
@@ -86,7 +85,7 @@ impl FakeModel {
 
 impl Drop for FakeModel {
     fn drop(&mut self) {
-        self.0.stop();
+        self.0.listener.stop();
         let problems = self.0.record().problems.join("\n");
         assert!(problems.is_empty() || thread::panicking(), "the fake model objects:\n{problems}");
     }

@@ -1,8 +1,8 @@
 //! What differs between the providers.
 
+use fake_http::Response;
 use serde_json::Value;
 
-use crate::http::Response;
 use crate::rules::Verdict;
 use crate::{Call, anthropic, gemini, openai};
 
@@ -60,7 +60,7 @@ impl Protocol {
             return Response::json(200, &(self.plain)(completion));
         }
         let mut response = stream(&(self.events)(completion));
-        response.body += self.end_of_stream;
+        response.body.extend(self.end_of_stream.bytes());
         response
     }
 }
@@ -70,5 +70,5 @@ pub fn stream(events: &[Value]) -> Response {
         Some(name) => format!("event: {name}\ndata: {event}\n\n"),
         None => format!("data: {event}\n\n"),
     };
-    Response::new(200, "text/event-stream", events.iter().map(frame).collect())
+    Response::new(200, "text/event-stream", events.iter().map(frame).collect::<String>())
 }

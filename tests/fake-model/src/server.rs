@@ -1,13 +1,12 @@
-//! Accepts connections, answers their requests, and keeps the record.
+//! Answers requests, and keeps the record.
 
-use std::io::{self, BufReader, Write};
-use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, Weak};
+use std::process;
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::UNIX_EPOCH;
-use std::{process, thread};
 
-use crate::http::{self, Request, Response};
+use fake_http::{Listener, Request, Response, header};
+
 use crate::protocol::{self, Completion, Protocol};
 use crate::{Answer, Call, openai, rules};
 
@@ -16,7 +15,7 @@ const DEFAULT_OUTPUT_TOKENS: u64 = 20;
 type Script = Box<dyn Fn(&Call) -> Option<Answer> + Send + Sync>;
 
 pub struct Server {
-    pub address: SocketAddr,
+    pub listener: Listener,
     pub base_path: String,
     script: Script,
     is_strict: bool,
@@ -29,72 +28,24 @@ pub struct Record {
     pub problems: Vec<String>,
     pub most_at_once: usize,
     waiting: usize,
-    connections: Vec<Weak<TcpStream>>,
-    is_stopped: bool,
 }
 
 impl Server {
     pub fn start(script: Script, is_strict: bool) -> Arc<Self> {
-        let listener =
-            TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).expect("a loopback port is free");
-        let address = listener.local_addr().expect("a bound port has an address");
+        let listener = Listener::on_loopback();
         let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
         let base_path = format!("/{}-{now}", process::id());
         let server =
-            Arc::new(Self { address, base_path, script, is_strict, record: Mutex::default() });
-        let acceptor = Arc::clone(&server);
-        thread::spawn(move || acceptor.accept(&listener));
+            Arc::new(Self { listener, base_path, script, is_strict, record: Mutex::default() });
+        let answerer = Arc::clone(&server);
+        server.listener.serve(move |request, hang| {
+            answerer.counted(|| answerer.respond(request).ok_or_else(hang).ok())
+        });
         server
     }
 
     pub fn record(&self) -> MutexGuard<'_, Record> {
         self.record.lock().expect("nothing panics while it holds the record")
-    }
-
-    /// It does not wait for scripts, which may be asleep.
-    pub fn stop(&self) {
-        let mut record = self.record();
-        record.is_stopped = true;
-        for connection in record.connections.iter().filter_map(Weak::upgrade) {
-            connection.shutdown(Shutdown::Both).ok();
-        }
-        drop(record);
-        // Only a connection wakes the thread that accepts them.
-        TcpStream::connect(self.address).ok();
-    }
-
-    fn accept(self: Arc<Self>, listener: &TcpListener) {
-        for connection in listener.incoming().flatten().map(Arc::new) {
-            let mut record = self.record();
-            if record.is_stopped {
-                return;
-            }
-            record.connections.push(Arc::downgrade(&connection));
-            let server = Arc::clone(&self);
-            thread::spawn(move || server.serve(&connection));
-        }
-    }
-
-    fn serve(&self, mut connection: &TcpStream) -> io::Result<()> {
-        connection.set_nodelay(true)?;
-        let mut reader = BufReader::new(connection);
-        while let Some(request) = Request::read(&mut reader) {
-            // Some clients tunnel even plain HTTP through a proxy. The tunnel ends here.
-            if request.method == "CONNECT" {
-                connection.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
-                continue;
-            }
-            let hang = || drop(io::copy(&mut reader, &mut io::sink()));
-            let Some(response) = self.counted(|| self.respond(&request).ok_or_else(hang).ok())
-            else {
-                break;
-            };
-            connection.write_all(response.to_wire().as_bytes())?;
-            if http::header(&request.headers, "connection") == Some("close") {
-                break;
-            }
-        }
-        Ok(())
     }
 
     /// The count falls before the answer is sent, or the client's next call could overlap it.
@@ -111,7 +62,7 @@ impl Server {
     /// Nothing if the script asks to hang.
     fn respond(&self, request: &Request) -> Option<Response> {
         let Some(protocol) = self.route(request) else {
-            return Some(Response::new(404, "text/plain", "404 page not found".to_owned()));
+            return Some(Response::new(404, "text/plain", "404 page not found"));
         };
         let call = Call::new(protocol.name, request);
         self.record().calls.push(call.clone());
@@ -132,7 +83,7 @@ impl Server {
             return (method == "POST").then(|| protocol.unwrap_or(&openai::PROTOCOL));
         }
         // A straggler that was meant for an earlier server on this port is no fault of this test.
-        let is_direct = http::header(headers, "host") == Some(&self.address.to_string());
+        let is_direct = header(headers, "host") == Some(&self.listener.address.to_string());
         if is_direct && !path.starts_with(&self.base_path) {
             return None;
         }
@@ -173,7 +124,9 @@ fn render(protocol: &Protocol, call: &Call, answer: Answer, is_streamed: bool) -
         Answer::Billed { reply, input_tokens, output_tokens } => {
             (reply.to_string(), protocol.finished, (input_tokens, output_tokens))
         }
-        Answer::Raw { status, headers, body } => return Some(Response { status, headers, body }),
+        Answer::Raw { status, headers, body } => {
+            return Some(Response { status, headers, body: body.into() });
+        }
         Answer::Hang => return None,
     };
     let (model, text) = (&call.model, &text);

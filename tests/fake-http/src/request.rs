@@ -1,4 +1,4 @@
-//! As much of HTTP/1.1 as a client of a model, or of a proxy, needs.
+//! Reads a request from the wire.
 
 use std::io::{BufRead, Read};
 
@@ -6,14 +6,11 @@ pub struct Request {
     pub method: String,
     /// Without the query, or the scheme and host that a proxy is sent.
     pub path: String,
+    /// Still percent-encoded, like the path.
+    pub query: String,
+    /// Names are in lower case.
     pub headers: Vec<(String, String)>,
     pub body: Vec<u8>,
-}
-
-pub struct Response {
-    pub status: u16,
-    pub headers: Vec<(String, String)>,
-    pub body: String,
 }
 
 pub fn header<'a>(headers: &'a [(String, String)], name: &str) -> Option<&'a str> {
@@ -22,11 +19,12 @@ pub fn header<'a>(headers: &'a [(String, String)], name: &str) -> Option<&'a str
 
 impl Request {
     /// Nothing once the client has gone, or speaks something else, such as TLS.
-    pub fn read(reader: &mut impl BufRead) -> Option<Self> {
+    pub(crate) fn read(reader: &mut impl BufRead) -> Option<Self> {
         reader.fill_buf().ok()?.first().filter(|byte| byte.is_ascii_uppercase())?;
         let first = read_line(reader)?;
         let mut words = first.split(' ');
-        let (method, target) = (words.next()?.to_owned(), words.next()?.split('?').next()?);
+        let (method, target) = (words.next()?.to_owned(), words.next()?);
+        let (target, query) = target.split_once('?').unwrap_or((target, ""));
         let path = match target.strip_prefix("http://") {
             Some(rest) => rest.find('/').map_or("/", |start| &rest[start..]),
             None => target,
@@ -41,7 +39,11 @@ impl Request {
                 read_bytes(reader, header(&headers, "content-length").unwrap_or("0").parse().ok()?)?
             }
         };
-        Some(Self { method, path: path.to_owned(), headers, body })
+        Some(Self { method, path: path.to_owned(), query: query.to_owned(), headers, body })
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        header(&self.headers, name)
     }
 }
 
@@ -63,31 +65,5 @@ fn read_chunks(reader: &mut impl BufRead) -> Option<Vec<u8>> {
         if length == 0 {
             return Some(body);
         }
-    }
-}
-
-impl Response {
-    pub fn new(status: u16, content_type: &str, body: String) -> Self {
-        Self { status, headers: vec![("content-type".to_owned(), content_type.to_owned())], body }
-    }
-
-    pub fn json(status: u16, body: &serde_json::Value) -> Self {
-        Self::new(status, "application/json", body.to_string())
-    }
-
-    pub fn with_header(mut self, name: &str, value: &str) -> Self {
-        self.headers.push((name.to_owned(), value.to_owned()));
-        self
-    }
-
-    pub fn to_wire(&self) -> String {
-        let Self { status, headers, body } = self;
-        let lines: Vec<_> =
-            headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
-        let length = body.len();
-        format!(
-            "HTTP/1.1 {status} Fake\r\n{}content-length: {length}\r\n\r\n{body}",
-            lines.concat()
-        )
     }
 }
