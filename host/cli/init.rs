@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::doctor::readiness;
 use super::flags::ModelFlags;
+use super::init_ci::CiFlags;
 use super::{Exit, terminal};
 use crate::models::{Access, Chooser};
 use crate::output::{self, printable};
@@ -23,6 +24,9 @@ pub struct Arguments {
     /// The provider's base URL, for a gateway or a local server
     #[arg(long, value_name = "URL", requires = "providers")]
     base_url: Option<String>,
+
+    #[command(flatten)]
+    ci: CiFlags,
 
     /// Ask nothing
     #[arg(long)]
@@ -65,12 +69,15 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
         states.push((provider, readiness(provider, &Access::to(provider, &settings, &variable)?)));
     }
 
+    let pipeline = arguments.ci.plan(root, &settings, &arguments.models.providers)?;
+
     let edited = settings::edit_repository_file(root, &wanted)?;
     if let Some(text) = &edited {
         state::replace_in_repository(root, Path::new(REPOSITORY_FILE), text.as_bytes())
             .with_context(|| format!("cannot write {REPOSITORY_FILE}"))?;
     }
     let is_trusted = session.trust_own_edit(&before)?;
+    pipeline.iter().try_for_each(|pipeline| pipeline.write(root))?;
 
     let mut lines = vec![if edited.is_some() {
         format!("Wrote {REPOSITORY_FILE}. Commit it to share it.")
@@ -85,8 +92,9 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
         [] => "Next: `squad-host review`. It needs no key; `squad-host init --provider NAME` adds models.".into(),
         _ => "Next: `squad-host review --dry-run` shows the cost, and `squad-host review` runs it.".into(),
     });
+    lines.extend(pipeline.iter().flat_map(|pipeline| pipeline.lines()));
     let providers: Vec<_> = states.iter().map(|(provider, (state, ready))| json!({"provider": provider, "state": state, "ready": ready})).collect();
-    let document = json!({"file": REPOSITORY_FILE, "written": edited.is_some(), "trusted": is_trusted, "providers": providers});
+    let document = json!({"file": REPOSITORY_FILE, "written": edited.is_some(), "trusted": is_trusted, "providers": providers, "ci": pipeline});
     terminal::print(&if arguments.json {
         output::json(&document)
     } else {

@@ -4,6 +4,7 @@ mod destination;
 mod doctor;
 mod flags;
 mod init;
+mod init_ci;
 mod models;
 mod overturn;
 mod plugin;

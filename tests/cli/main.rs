@@ -20,7 +20,10 @@ mod rules;
 mod sandbox;
 mod script;
 mod set_up;
+mod set_up_ci;
 mod settings;
+#[cfg(unix)]
+mod shipped;
 mod squad;
 mod support;
 mod telemetry;

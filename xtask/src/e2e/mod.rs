@@ -1,5 +1,6 @@
 //! Runs the binary against the real programs that the tests only imitate.
 
+mod ci;
 mod editors;
 mod install;
 mod linters;
@@ -31,6 +32,8 @@ pub struct Arguments {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Area {
+    /// The action, the workflows and the CI scripts, through actionlint and ShellCheck
+    Ci,
     /// Clippy, ESLint, Ruff and ShellCheck as reviewers
     Linters,
     /// A review through llama-server, over both of its protocols
@@ -46,6 +49,9 @@ enum Area {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let binary = crate::binary(arguments.binary.as_deref())?;
     let wanted = |area| arguments.area.is_none_or(|only| only == area);
+    if wanted(Area::Ci) {
+        ci::run(&binary)?;
+    }
     if wanted(Area::Linters) {
         linters::run(&binary)?;
     }

@@ -1,0 +1,56 @@
+name: Review and fix
+
+on:
+  pull_request:
+    types: [opened, reopened, synchronize, labeled]
+  pull_request_review_comment:
+    types: [created]
+  # Pull requests share only what the default branch has cached, and GitHub keeps that for a week.
+  schedule:
+    - cron: 17 4 * * 1,4
+  workflow_dispatch:
+
+permissions: {}
+
+jobs:
+  review:
+    if: >-
+      github.event.pull_request && (
+      !github.event.label && !github.event.comment
+      || github.event.label.name == 'squad:approve-budget'
+      || startsWith(github.event.comment.body, '/squad overturn'))
+    # A skipped job counts as passed, so it must not have the name of the required check.
+    name: >-
+      ${{ github.event.pull_request && (
+      !github.event.label && !github.event.comment
+      || github.event.label.name == 'squad:approve-budget'
+      || startsWith(github.event.comment.body, '/squad overturn'))
+      && 'squad-host' || 'no review needed' }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    concurrency:
+      group: squad-host-${{ github.event.pull_request.number }}
+      cancel-in-progress: ${{ github.event.action == 'synchronize' }}
+    permissions:
+      contents: write
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: YOUR_ORG/squad-host@main
+        with:
+          mode: review-and-fix
+          # The settings are the base commit's, not the pull request's.
+          trust: true
+          # provider: anthropic
+        # env:
+        #   ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+
+  cache-binary:
+    if: ${{ !github.event.pull_request }}
+    runs-on: ubuntu-latest
+    steps:
+      - uses: YOUR_ORG/squad-host@main
+        with:
+          mode: install-only
