@@ -19,9 +19,6 @@ inputs:
     description: The budget of a review, in US dollars
   fail-on:
     description: The least severity that fails the step, or never
-  trust:
-    description: Whether the base commit's risky settings apply, such as linters and endpoints
-    default: "false"
   sarif-file:
     description: Where to write a SARIF report too
   token:
@@ -91,7 +88,6 @@ runs:
         INPUT_MODEL: ${{ inputs.model }}
         INPUT_MAX_COST: ${{ inputs.max-cost }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
-        INPUT_TRUST: ${{ inputs.trust }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         SQUAD_HOST: ${{ runner.temp }}/squad-host/bin/squad-host
         XDG_CACHE_HOME: ${{ runner.temp }}/squad-host/cache

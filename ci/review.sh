@@ -41,9 +41,6 @@ if is_on post "${INPUT_POST:-true}"; then
 else
   arguments+=(--format=github)
 fi
-if is_on trust "${INPUT_TRUST:-false}"; then
-  arguments+=(--trust)
-fi
 providers=${INPUT_PROVIDER:-}
 arguments+=(
   ${providers:+"--provider=${providers// /}"}

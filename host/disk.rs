@@ -14,6 +14,25 @@ pub enum Found {
     Missing,
 }
 
+/// A tree of files to read from: a folder, or a commit.
+pub trait Files: Send + Sync {
+    /// Nothing if it does not exist.
+    fn read(&self, relative: &Path, limit: usize) -> io::Result<Option<Vec<u8>>>;
+
+    /// The names in a folder, sorted. A missing folder has none.
+    fn list(&self, relative: &Path) -> io::Result<Vec<String>>;
+}
+
+impl Files for PathBuf {
+    fn read(&self, relative: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
+        read(self, relative, limit)
+    }
+
+    fn list(&self, relative: &Path) -> io::Result<Vec<String>> {
+        list(self, relative)
+    }
+}
+
 /// Looks at `root/relative`. Links in `root` itself are the user's own, and are followed.
 pub fn find(root: &Path, relative: &Path) -> io::Result<Found> {
     let mut path = root.to_owned();

@@ -2,11 +2,15 @@
 
 pub mod agents;
 pub mod change;
+pub mod ci;
 pub mod cli;
 mod digest;
 pub mod disk;
 pub mod finding;
+pub mod fix;
+pub mod forge;
 pub mod git;
+mod http;
 pub mod linters;
 pub mod lsp;
 pub mod models;

@@ -8,6 +8,9 @@ use tokio::process::Command;
 
 use crate::change::decode;
 
+/// The program and the option that run a command line.
+pub const SHELL: [&str; 2] = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
+
 pub struct Output {
     /// Nothing if a signal ended it.
     pub exit_code: Option<i32>,

@@ -41,8 +41,6 @@ jobs:
       - uses: YOUR_ORG/squad-host@main
         with:
           mode: review-and-fix
-          # The settings are the base commit's, not the pull request's.
-          trust: true
           # provider: anthropic
         # env:
         #   ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}

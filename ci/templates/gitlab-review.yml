@@ -20,8 +20,7 @@ squad-host:
       "$CI_SERVER_PROTOCOL://gitlab-ci-token:$CI_JOB_TOKEN@$CI_SERVER_FQDN/$SQUAD_HOST_PROJECT.git"
       "$SQUAD_HOST_REF"
     - git -C "$source" checkout --quiet FETCH_HEAD
-    # The settings that it trusts are the base commit's, not the merge request's.
-    - bash "$source/ci/gitlab.sh" --trust
+    - bash "$source/ci/gitlab.sh"
   cache:
     - key: squad-host-binary
       paths: [.squad-host-cache/binary]

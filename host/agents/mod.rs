@@ -10,7 +10,7 @@ use globset::GlobSet;
 use serde::Deserialize;
 
 use crate::change::{Text, decode};
-use crate::disk;
+use crate::disk::Files;
 use crate::finding::Mode;
 
 const FOLDER: &str = ".squad/agents";
@@ -75,13 +75,13 @@ pub struct Agents {
 impl Agents {
     /// A file in the repository replaces the text of the built-in agent of its name, and whichever
     /// keys it sets. Any other is a new specialist.
-    pub fn load(root: &Path) -> Result<Self> {
+    pub fn load(repository: &dyn Files) -> Result<Self> {
         let mut notices = Vec::new();
         let mut agents = Vec::new();
         for (name, text) in BUILT_IN {
             agents.push(file::read(Agent::named(name), text, &mut notices)?);
         }
-        for file_name in disk::list(root, Path::new(FOLDER)).context(FOLDER)? {
+        for file_name in repository.list(Path::new(FOLDER)).context(FOLDER)? {
             let name = file_name
                 .rsplit_once('.')
                 .filter(|(_, extension)| extension.eq_ignore_ascii_case("md"));
@@ -96,7 +96,8 @@ impl Agents {
                 is_plain && !name.is_empty(),
                 "{source}: name the file with ASCII letters, digits and `-`"
             );
-            let bytes = disk::read(root, Path::new(&source), FILE_LIMIT)
+            let bytes = repository
+                .read(Path::new(&source), FILE_LIMIT)
                 .context(source.clone())?
                 .unwrap_or_default();
 

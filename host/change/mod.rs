@@ -60,6 +60,9 @@ pub trait Surroundings: Send + Sync {
     /// Gives nothing for a file that is missing, not text, too large, or ignored by git.
     fn read(&self, path: &str, side: Side) -> Option<Text>;
 
+    /// A file that steers the review: as a pull request's base has it, or else from the new side.
+    fn read_steering(&self, path: &str) -> Option<Text>;
+
     /// The files after the change, sorted.
     fn paths(&self) -> Vec<String>;
 

@@ -81,7 +81,6 @@ impl Destination {
     }
 
     /// What the `github` format adds to a job, for a run whose stdout carries another format.
-    #[allow(dead_code)]
     pub fn annotate_on_stderr(report: &Report) -> Result<()> {
         append_step_summary(report);
         io::stderr()

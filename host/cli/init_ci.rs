@@ -147,7 +147,7 @@ impl CiFlags {
             .replace(PLACEHOLDER, &source.project)
             .replace("REF: \"main\"", &format!("REF: \"{}\"", source.reference));
         if self.fix {
-            job = job.replace("--trust", "--trust --fix --push");
+            job = job.replace("gitlab.sh\"", "gitlab.sh\" --fix --push");
         }
         if models.providers.is_empty() {
             return job;

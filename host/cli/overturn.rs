@@ -12,12 +12,11 @@ use crate::output::{self, printable};
 use crate::session::{Rulings, Session};
 use crate::settings::Layer;
 use crate::state::events::{EVENTS_FILE, OVERTURNED};
-use crate::state::{Case, Event, History};
+use crate::state::{Case, Event, History, is_fingerprint};
 use crate::wording::{count, some_of};
 
 const STDIN_BYTES: usize = 64 << 20;
 const SHORTEST_PREFIX: usize = 4;
-const FINGERPRINT_DIGITS: usize = 32;
 
 #[derive(Args)]
 pub struct OverturnArguments {
@@ -73,9 +72,7 @@ fn overturn_in(records: &Records, arguments: &OverturnArguments) -> Result<Exit>
     let case = match records.select(which, last)? {
         Some(case) => case,
         // Such as one from CI, where the review ran on another machine.
-        None if which.len() == FINGERPRINT_DIGITS
-            && which.bytes().all(|digit| digit.is_ascii_hexdigit()) =>
-        {
+        None if is_fingerprint(which) => {
             Case { fingerprint: which.to_lowercase(), ..Case::default() }
         }
         None => bail!(

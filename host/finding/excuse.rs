@@ -4,6 +4,7 @@ use super::Finding;
 use crate::change::Text;
 use crate::wording::single_spaced;
 
+pub const NO_REASON: &str = "No reason was given";
 const MARKER: &str = "squad-ignore:";
 const COMMENT_STARTS: [&str; 4] = ["#", "//", "/*", "-- "];
 /// These start a comment only at the start of a line.
@@ -16,11 +17,22 @@ impl Finding {
     /// The reason in such a comment: on its first or last line, or alone on the lines just above.
     /// `shown` is the text itself, or the text with its secrets masked.
     pub fn excuse_in(&self, text: &Text, shown: &str) -> Option<String> {
-        let comment = |line| comment(&shown[text.line_range(line)]);
+        self.find_excuse(text, shown).map(|(_, reason)| reason)
+    }
+
+    /// The line of the comment that `excuse` is from.
+    pub fn excuse_line(&self) -> Option<u32> {
+        let text = self.source.as_ref().filter(|_| self.excuse.is_some())?;
+        self.find_excuse(text, text).map(|(line, _)| line)
+    }
+
+    fn find_excuse(&self, text: &Text, shown: &str) -> Option<(u32, String)> {
+        let comment = |line| Some((line, comment(&shown[text.line_range(line)])?));
         let (first, last) = self.line.zip(self.end_line)?;
-        let above = (1..first).rev().map_while(|line| comment(line).filter(|(alone, _)| *alone));
+        let above =
+            (1..first).rev().map_while(|line| comment(line).filter(|(_, (alone, _))| *alone));
         let beside = [first, last].into_iter().filter_map(comment);
-        beside.chain(above).find_map(|(_, words)| {
+        beside.chain(above).find_map(|(line, (_, words))| {
             let words = single_spaced(words).replace(", ", ",\u{a0}");
             let (names, reason) = words.split_once(' ').unwrap_or((&words, ""));
             let is_own = |name: &str| {
@@ -33,7 +45,7 @@ impl Finding {
             let reason = reason.replace(",\u{a0}", ", ");
             let reason =
                 Some(reason.trim_start_matches(['-', ' '])).filter(|reason| !reason.is_empty());
-            names.split(',').any(is_own).then(|| reason.unwrap_or("No reason was given").to_owned())
+            names.split(',').any(is_own).then(|| (line, reason.unwrap_or(NO_REASON).to_owned()))
         })
     }
 }

@@ -11,6 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use class::{is_security_class, published_classes};
+pub use excuse::NO_REASON;
 pub use mask::{KnownSecrets, Masker};
 pub use verdict::{FailOn, Mode, Verdict};
 
@@ -116,6 +117,9 @@ pub struct Finding {
     pub upheld_because: Option<String>,
     /// With `--incremental`, the commit whose lines these are. Null for the end state.
     pub commit: Option<String>,
+    /// The reason in a dismissal or `squad-ignore` comment that a fork adds, which does not count.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overturn_requested: Option<String>,
     #[serde(skip)]
     pub excerpt: Option<Excerpt>,
     /// The reason in a `squad-ignore` comment on it.
@@ -161,6 +165,7 @@ impl Finding {
             .chain(code)
             .chain(&mut self.upheld_because)
             .chain(&mut self.excuse)
+            .chain(&mut self.overturn_requested)
             .chain(self.related.iter_mut().map(|related| &mut related.message))
         {
             *text = masker.mask(text);

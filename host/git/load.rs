@@ -66,7 +66,7 @@ fn read_all(
     entries: &[&Entry],
     is_ignored: &(dyn Fn(&str) -> bool + Sync),
 ) -> Result<Vec<ChangedFile>> {
-    let declared = match base {
+    let declared = match workspace.steering_commit.get().map(String::as_str).or(base) {
         Some(base) => {
             let paths: Vec<&str> = entries.iter().flat_map(|entry| entry.paths()).collect();
             workspace.repository()?.declared_origins(base, &paths)?

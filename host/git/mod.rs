@@ -1,7 +1,9 @@
-//! Reads a change from git, a patch or plain files. Nothing here writes to the repository.
+//! Reads a change from git, a patch or plain files. Only `checkout` and `remote` write anything.
 
 mod attributes;
 mod baseline;
+mod checkout;
+mod commit_files;
 mod comparison;
 mod diff;
 mod entry;
@@ -11,6 +13,7 @@ mod named;
 mod narrow;
 mod objects;
 mod patch;
+mod remote;
 mod repository;
 mod revisions;
 mod snapshot;
@@ -18,7 +21,9 @@ mod target;
 mod workspace;
 
 pub use baseline::{Baseline, Original};
+pub use commit_files::CommitFiles;
 pub use load::load_change;
+pub use remote::{Login, Remote};
 pub use repository::Repository;
 pub use target::{NamedPath, Target};
 pub use workspace::{Workspace, absolute};

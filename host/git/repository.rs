@@ -1,6 +1,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result, anyhow, bail};
 
@@ -18,6 +19,7 @@ pub struct Repository {
     pub(super) index: PathBuf,
     pub(super) git_dir: PathBuf,
     pub(super) objects: Objects,
+    pub(super) runs_hooks: AtomicBool,
 }
 
 impl Repository {
@@ -48,6 +50,7 @@ impl Repository {
             index: absolute(index),
             git_dir: absolute(git_dir),
             objects: Objects::default(),
+            runs_hooks: true.into(),
         }))
     }
 

@@ -22,7 +22,7 @@ impl Repository {
         self.object_id(&format!("{id}^{{commit}}"))
     }
 
-    pub(super) fn commit(&self, revision: &str) -> Result<String> {
+    pub fn commit(&self, revision: &str) -> Result<String> {
         self.find_commit(revision)?.ok_or_else(|| {
             let next_step = if self.is_shallow {
                 "This clone is shallow; `git fetch --unshallow` brings its history, and \
@@ -60,17 +60,21 @@ impl Repository {
     }
 
     /// Read from the commit itself, because a shallow clone pretends that its oldest has none.
-    pub(super) fn first_parent(&self, commit: &str) -> Result<Option<String>> {
+    pub fn first_two_parents(&self, commit: &str) -> Result<Vec<String>> {
         let read = |_, body: &mut dyn Read| {
             let mut start = Vec::new();
             body.take(256).read_to_end(&mut start)?;
-            Ok(decode(&start)
-                .lines()
-                .nth(1)
-                .and_then(|line| line.strip_prefix("parent "))
-                .map(str::to_owned))
+            let start = decode(&start);
+            let parents = start.lines().skip(1).map_while(|line| line.strip_prefix("parent "));
+            Ok(parents.take(2).map(str::to_owned).collect())
         };
-        let Some(parent) = self.object(commit, read)?.flatten() else { return Ok(None) };
+        Ok(self.object(commit, read)?.unwrap_or_default())
+    }
+
+    pub fn first_parent(&self, commit: &str) -> Result<Option<String>> {
+        let Some(parent) = self.first_two_parents(commit)?.into_iter().next() else {
+            return Ok(None);
+        };
         if self.object_id(&parent)?.is_none() {
             bail!(
                 "this clone is too shallow to hold the parent of {}. Run `git fetch --deepen=1`",
@@ -118,7 +122,7 @@ impl Repository {
     }
 
     /// The commits that `git rev-list` selects with these arguments, oldest first.
-    pub(super) fn commits(&self, selection: &[&str]) -> Result<Vec<Commit>> {
+    pub fn commits(&self, selection: &[&str]) -> Result<Vec<Commit>> {
         let options = [
             "rev-list",
             "--reverse",

@@ -75,6 +75,14 @@ impl Surroundings for Snapshot {
         source.read(&self.workspace, Content::is_source(path, None))?.text().cloned()
     }
 
+    fn read_steering(&self, path: &str) -> Option<Text> {
+        let Some(commit) = self.workspace.steering_commit.get() else {
+            return self.read(path, Side::New);
+        };
+        let source = Source::InCommit(format!("{commit}:{path}"));
+        source.read(&self.workspace, true)?.text().cloned()
+    }
+
     fn paths(&self) -> Vec<String> {
         let list = |base: &String| {
             self.workspace

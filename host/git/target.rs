@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail};
 use super::Workspace;
 use super::workspace::absolute;
 
+#[derive(Clone)]
 pub enum Target {
     /// From the merge base with this revision, or with the default branch, to the working tree.
     WorkingTree {
@@ -32,6 +33,7 @@ pub enum Target {
     Paths(Vec<NamedPath>),
 }
 
+#[derive(Clone)]
 pub struct NamedPath {
     pub absolute: PathBuf,
     pub lines: Option<RangeInclusive<u32>>,

@@ -1,4 +1,5 @@
 use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow};
 
@@ -7,6 +8,8 @@ use super::Repository;
 /// The folder that paths are relative to: a repository, or any folder outside git.
 pub struct Workspace {
     pub root: PathBuf,
+    /// The base of the pull request under review. Without one, the change steers its own review.
+    pub steering_commit: OnceLock<String>,
     repository: Option<Repository>,
 }
 
@@ -15,7 +18,7 @@ impl Workspace {
     pub fn around(folder: &Path) -> Result<Self> {
         let repository = Repository::discover(folder)?;
         let root = repository.as_ref().map_or(folder, |repository| &repository.root).to_owned();
-        Ok(Self { root, repository })
+        Ok(Self { root, repository, steering_commit: OnceLock::new() })
     }
 
     pub fn repository(&self) -> Result<&Repository> {

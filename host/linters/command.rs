@@ -3,20 +3,13 @@
 use std::path::Path;
 
 use super::claims::in_repository;
-use super::{Linter, Linters, Target};
-use crate::process::{self, Fault, Output};
+use super::{Linter, Linters, Target, confined};
+use crate::process::Output;
 use crate::sandbox::Diagnostic;
 
 const FILES: &str = "{files}";
-const OUTPUT_BYTES: usize = 32 << 20;
 /// Windows allows 32,767 characters on a command line.
 const NAME_BYTES_A_RUN: usize = 24_000;
-const COMPLAINT_CHARS: usize = 400;
-/// All that a linter sees of the environment: where its tools are, and nothing that opens a door.
-const VARIABLES: &str = "PATH PATHEXT HOME USERPROFILE APPDATA LOCALAPPDATA SYSTEMROOT TMPDIR TEMP TMP \
-    LANG LC_ALL LC_CTYPE XDG_CACHE_HOME XDG_CONFIG_HOME CARGO_HOME CARGO_TARGET_DIR RUSTFLAGS RUSTUP_HOME \
-    RUSTUP_TOOLCHAIN VIRTUAL_ENV CONDA_PREFIX PYTHONPATH PYENV_ROOT NODE_PATH GOPATH GOROOT JAVA_HOME \
-    GEM_HOME GEM_PATH DOTNET_ROOT PKG_CONFIG_PATH CC CXX";
 
 /// What it reported, and, completing a sentence about it, why that is not all.
 pub(super) fn run(
@@ -57,27 +50,8 @@ fn execute(all: &Linters, linter: &Linter, arguments: &[String]) -> Result<Outpu
     let (program, folder) = (&linter.command[0], all.root.join(&linter.folder));
     let path = if program.contains('/') { folder.join(program) } else { program.into() };
     let mut command = tokio::process::Command::new(path);
-    command.args(arguments).current_dir(&folder).env_clear().env("NO_COLOR", "1");
-    command.envs(VARIABLES.split(' ').filter_map(|name| Some((name, std::env::var_os(name)?))));
-
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let outcome = runtime.map_err(|error| format!("cannot be run: {error}"))?.block_on(async {
-        tokio::select! {
-            outcome = process::run(command, "", OUTPUT_BYTES) => Ok(outcome),
-            () = all.cancel.cancelled() => Err("was interrupted".to_owned()),
-            () = tokio::time::sleep(linter.timeout) => Err(format!(
-                "did not finish in {} s (its `timeout_seconds` sets this)",
-                linter.timeout.as_secs_f64()
-            )),
-        }
-    });
-    outcome?.map_err(|fault| match fault {
-        Fault::CannotStart(error) => {
-            format!("cannot start `{program}`: {error}. Is it installed and on PATH?")
-        }
-        Fault::CannotRead(error) => format!("cannot be heard: {error}"),
-        Fault::PrintsTooMuch => format!("printed over {} MiB", OUTPUT_BYTES >> 20),
-    })
+    command.args(arguments).current_dir(&folder);
+    confined::run(command, linter.timeout, "its `timeout_seconds`", &all.cancel)
 }
 
 fn read(
@@ -93,21 +67,7 @@ fn read(
     let reading = formats
         .read(&linter.format, printed)
         .map_err(|error| format!("cannot be read: {error:#}"))?;
-    let crash = || {
-        let how = exit_code.map_or("was killed".into(), |code| format!("exited with {code}"));
-        let said = Some(stderr.trim()).filter(|said| !said.is_empty()).unwrap_or(stdout.trim());
-        // The end holds the cause. Whole lines, so that a secret is not cut past recognition.
-        let mut room = COMPLAINT_CHARS;
-        let fits = |line: &&str| room.checked_sub(line.len()).map(|left| room = left).is_some();
-        // Node.js and Java print their stack frames after it.
-        let is_frame =
-            |line: &&str| line.starts_with([' ', '\t']) && line.trim().starts_with("at ");
-        let lines = said.lines().rev().filter(|line| !is_frame(line));
-        let mut lines: Vec<&str> = lines.map(str::trim).take_while(fits).collect();
-        lines.reverse();
-        lines.retain(|line| !line.is_empty());
-        format!("{how}: {}", lines.join(" ")).trim_end_matches([':', ' ']).to_owned()
-    };
+    let crash = || confined::complaint(output);
     let reading = match reading {
         Err(problem) if *exit_code == Some(0) => {
             return Err(format!("did not print {}: {problem}", linter.format));

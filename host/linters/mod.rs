@@ -2,6 +2,7 @@
 
 mod claims;
 mod command;
+pub mod confined;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

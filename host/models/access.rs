@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use reqwest::Url;
 
+use crate::process::SHELL;
 use crate::settings::{Provider, Settings};
 
 pub enum Access {
@@ -88,11 +89,7 @@ impl Access {
                 let command = settings.command.as_deref().context(
                     "the provider `command` needs SQUAD_COMMAND or the `command` setting",
                 )?;
-                return if cfg!(windows) {
-                    program("cmd", &["/C", command])
-                } else {
-                    program("sh", &["-c", command])
-                };
+                return program(SHELL[0], &[SHELL[1], command]);
             }
         };
         let variable = |name: &str| {

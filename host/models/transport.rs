@@ -1,6 +1,5 @@
 //! Does the I/O that an adapter described.
 
-use std::error::Error;
 use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
@@ -9,6 +8,7 @@ use tokio::runtime::Runtime;
 use super::Cancel;
 use super::access::{Access, Api};
 use crate::change::decode;
+use crate::http::{self, root_cause};
 use crate::process::{self, Fault, Output};
 use crate::sandbox::{
     Failure, FailureKind, HttpRequest, HttpResponse, ProgramOutput, ProgramRun, Request, Response,
@@ -16,7 +16,6 @@ use crate::sandbox::{
 
 /// A streamed reply takes about 200 bytes a token.
 const REPLY_BYTES: usize = 32 << 20;
-const CONNECT_TIME: Duration = Duration::from_secs(20);
 
 pub(super) struct Transport {
     runtime: Runtime,
@@ -98,7 +97,7 @@ impl Transport {
         request: HttpRequest,
         caller: &Caller<'_>,
     ) -> Result<HttpResponse, Broken> {
-        let client = self.http.get_or_init(http_client).as_ref();
+        let client = self.http.get_or_init(http::client).as_ref();
         let client = client
             .map_err(|cause| Broken::Unsent(failure(FailureKind::Rejected, cause.clone())))?;
         // Only the path and query are set, so an adapter cannot send the key to another host.
@@ -156,20 +155,6 @@ impl Transport {
             body: decode(&body).into_owned(),
         })
     }
-}
-
-/// It uses the system's certificates and the usual proxy variables.
-fn http_client() -> Result<reqwest::Client, String> {
-    let builder = || {
-        let user_agent = concat!("squad-host/", env!("CARGO_PKG_VERSION"));
-        reqwest::Client::builder()
-            .user_agent(user_agent)
-            .redirect(reqwest::redirect::Policy::none())
-            .connect_timeout(CONNECT_TIME)
-    };
-    // A container with no certificates can still reach a local server. No TLS server is trusted.
-    let client = builder().build().or_else(|_| builder().tls_certs_only([]).build());
-    client.map_err(|error| format!("cannot set up HTTP: {}", root_cause(&error)))
 }
 
 /// In an empty folder, because an agent CLI obeys the hooks and settings of the one it starts in.
@@ -231,8 +216,4 @@ fn too_large() -> Broken {
         FailureKind::Unreadable,
         format!("the answer is over the limit of {} MiB", REPLY_BYTES >> 20),
     ))
-}
-
-fn root_cause(error: &(dyn Error + 'static)) -> String {
-    std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error).to_string()
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::change::LeftOut;
 use crate::finding::Finding;
-use crate::review::{ModelUse, Overturned, Report};
+use crate::review::{FixReport, ModelUse, Overturned, Report, Via};
 use crate::wording::{count, some_of, usd};
 
 const FILES_A_REASON: usize = 10;
@@ -53,6 +53,7 @@ pub(super) fn of(report: &Report) -> Vec<(&'static str, String)> {
         );
     }
     facts.extend(models(report));
+    facts.extend(report.fixes.iter().map(fix));
     facts
 }
 
@@ -117,7 +118,7 @@ pub(super) fn credit(finding: &Finding) -> String {
 
 /// Who overturned it, where and why.
 pub(super) fn ruling(overturned: &Overturned) -> String {
-    let by = if overturned.by == "user" { "a person" } else { overturned.by };
+    let by = judge(overturned);
     format!(
         "{} at `{}` ({:.12}), overturned by {by}: {}",
         overturned.severity.name(),
@@ -125,6 +126,32 @@ pub(super) fn ruling(overturned: &Overturned) -> String {
         overturned.fingerprint,
         overturned.reason
     )
+}
+
+pub(super) fn judge(overturned: &Overturned) -> &'static str {
+    match (overturned.via, overturned.added_by_change) {
+        (Some(Via::Comment), true) => "a `squad-ignore` comment that this change adds",
+        (Some(Via::Dismissal), true) => "a dismissal that this change adds",
+        (Some(Via::Reply), _) => "a reply",
+        (Some(_), false) => "a person",
+        (None, _) => overturned.by,
+    }
+}
+
+pub(super) fn request(finding: &Finding) -> Option<String> {
+    finding.overturn_requested.as_ref().map(|reason| {
+        format!("This fork asks to overturn it, which takes someone with write access: {reason}")
+    })
+}
+
+fn fix(fix: &FixReport) -> (&'static str, String) {
+    let line = fix.line.map(|line| format!(":{line}")).unwrap_or_default();
+    let what = format!("`{}{line}`, {}", fix.file, fix.title.trim_end_matches('.'));
+    match (&fix.reason, &fix.commit) {
+        (Some(reason), _) => ("Not fixed", format!("{what}: {reason}")),
+        (None, Some(commit)) => ("Fixed", format!("{what}, in {commit:.10}")),
+        (None, None) => ("Fixed", format!("{what}, in the working tree")),
+    }
 }
 
 fn explain(reason: LeftOut) -> &'static str {

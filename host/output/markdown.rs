@@ -3,9 +3,19 @@ use super::{facts, tag};
 use crate::finding::{Finding, Severity};
 use crate::review::Report;
 
+pub(super) const OWN_OVERTURNS: &str = "Overturned by this pull request itself";
+
 pub(super) fn render(report: &Report) -> String {
     let mut blocks =
         vec![format!("# Review: {}", report.verdict.name()), markdown_prose(&report.summary)];
+    let own: Vec<String> = (report.overturned_findings.iter().filter(|it| it.added_by_change))
+        .map(|it| {
+            format!("- {}", markdown_prose(&format!("{}: {}", it.finding, facts::ruling(it))))
+        })
+        .collect();
+    if !own.is_empty() {
+        blocks.extend([format!("## {OWN_OVERTURNS}"), own.join("\n")]);
+    }
     for (severity, findings) in report.findings.tiers() {
         blocks.push(format!("## {}", heading(severity)));
         blocks.extend(findings.iter().flat_map(finding));
@@ -48,13 +58,14 @@ fn finding(finding: &Finding) -> Vec<String> {
     let first_line = finding.line.unwrap_or(1);
     blocks.extend(finding.excerpt.iter().map(|excerpt| numbered(&excerpt.text, first_line)));
     blocks.extend(finding.detail.split("\n\n").map(markdown_prose));
+    blocks.extend(facts::request(finding).map(|request| markdown_prose(&request)));
     blocks
         .extend(finding.fix.iter().flat_map(|fix| ["Fix:".to_owned(), numbered(fix, first_line)]));
     blocks
 }
 
 /// The numbers also keep code from starting a line, where a CI runner would read it as a command.
-fn numbered(code: &str, first_line: u32) -> String {
+pub(super) fn numbered(code: &str, first_line: u32) -> String {
     let lines: Vec<String> = code
         .split('\n')
         .zip(first_line..)

@@ -1,6 +1,7 @@
 //! Renders a report. A format is one file, and none decides the exit code.
 
 mod annotation;
+pub mod comment;
 mod escape;
 mod facts;
 mod github;

@@ -86,7 +86,8 @@ fn groups(finding: &Finding, columns: usize) -> Vec<Group<'_>> {
         _ => title.element(Origin::path(one_line(&finding.place()))),
     };
     let note = |text: &str| Level::NOTE.message(wrap(&printable(text), columns - NOTE_INDENT));
-    let notes = [finding.detail.trim(), &facts::credit(finding)]
+    let request = facts::request(finding).unwrap_or_default();
+    let notes = [finding.detail.trim(), &request, &facts::credit(finding)]
         .into_iter()
         .filter(|text| !text.is_empty())
         .map(note)

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::pass::Pass;
 use super::report::{
     ChunkReport, Chunking, CommitReport, Findings, Metadata, ModelUse, NotReviewed, Opinion,
-    Reason, Report,
+    Overturned, Reason, Report,
 };
 use super::routing::RoutedChunk;
 use super::squad::Outcome;
@@ -103,14 +103,13 @@ pub(super) fn report(
             summary: summaries.join(" "),
         }
     });
-    let disputed = overturned.iter().filter(|overturned| overturned.is_disputed_blocker()).count();
     let spent = engine.squad.map(|squad| squad.client.spent().0).unwrap_or_default();
     let route = routing.route.as_ref();
     Report {
         schema_version: "1",
         verdict,
         reason,
-        summary: summary(reason, &findings, disputed, change),
+        summary: summary(reason, &findings, &overturned, change),
         routing_mode: route.map(|route| route.mode),
         routing_rule: route.map(|route| route.rule.clone()),
         routing_reason: route.map(|route| route.reason.clone()),
@@ -159,6 +158,7 @@ pub(super) fn report(
             cost_estimate_usd: if outcome.started { spent } else { outcome.estimate }.known_usd(),
         },
         emily: outcome.emily,
+        fixes: Vec::new(),
         plan: if outcome.started { Vec::new() } else { outcome.plan },
     }
 }
@@ -256,7 +256,7 @@ fn models_used(squad: &Squad, outcome: &Outcome) -> Vec<ModelUse> {
 fn summary(
     reason: Option<Reason>,
     findings: &Findings,
-    disputed: usize,
+    overturned: &[Overturned],
     change: &Change,
 ) -> String {
     let tally = |(severity, tier): (Severity, &[_])| match severity {
@@ -265,17 +265,24 @@ fn summary(
     };
     let found = findings.tiers().map(tally).collect::<Vec<_>>().join(", ");
     let so_far = if found.is_empty() { String::new() } else { format!(" So far: {found}.") };
-    let look = if disputed == 0 {
-        String::new()
-    } else {
-        format!(" Nando overturned {}, which a person should read.", count(disputed, "blocker"))
+    let for_a_person = |who: &str, noun: &str, counts: fn(&Overturned) -> bool| match overturned
+        .iter()
+        .filter(|it| counts(it))
+        .count()
+    {
+        0 => String::new(),
+        some => format!(" {who} overturned {}, which a person should read.", count(some, noun)),
     };
+    let look = for_a_person("Nando", "blocker", Overturned::is_disputed_blocker)
+        + &for_a_person("This change itself", "finding", |it| it.added_by_change);
     match reason {
         Some(Reason::NoFilesChanged) if change.files.is_empty() => {
             format!("Nothing to review in {}.", change.description)
         }
         Some(Reason::NoFilesChanged) => "No changed file is of a kind that is reviewed.".into(),
-        Some(Reason::ClassifierSkipMode) => "No findings, and this change needs no model.".into(),
+        Some(Reason::ClassifierSkipMode) => {
+            format!("No findings, and this change needs no model.{look}")
+        }
         Some(Reason::DryRun) => format!("This was a dry run, and nothing was sent.{so_far}"),
         Some(_) => format!("The review is incomplete.{so_far}"),
         None if found.is_empty() => format!("No findings.{look}"),

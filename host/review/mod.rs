@@ -2,6 +2,7 @@
 
 mod conclude;
 mod context;
+mod dismiss;
 mod offline;
 mod pass;
 mod present;
@@ -12,15 +13,20 @@ mod squad;
 
 use std::time::Instant;
 
+pub use dismiss::PullRequestOverturns;
 pub use offline::check;
 pub use record::{Occasion, keep, record};
-pub use report::{ChunkReport, Findings, ModelUse, NotReviewed, Overturned, Reason, Report};
+pub use report::{
+    ChunkReport, Findings, FixOutcome, FixReport, ModelUse, NotReviewed, Overturned, Reason,
+    Report, Via,
+};
 pub use squad::Squad;
 
 use crate::change::Change;
 use crate::finding::{KnownSecrets, Mode};
 use crate::linters::{Linted, Linters};
 use crate::sandbox::Plugins;
+use crate::settings::MaxMode;
 use crate::state::Dismissals;
 use pass::Pass;
 
@@ -31,6 +37,8 @@ pub struct Engine<'a> {
     /// Nothing for a review with no model.
     pub squad: Option<&'a Squad<'a>>,
     pub dismissals: &'a Dismissals,
+    pub pull_request: Option<&'a PullRequestOverturns>,
+    pub max_mode: MaxMode,
     /// Applies the `ignore` setting.
     pub is_ignored: &'a (dyn Fn(&str) -> bool + Sync),
     pub progress: &'a dyn Progress,

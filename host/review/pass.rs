@@ -7,12 +7,11 @@ use super::offline::{self, FileScan};
 use super::report::{Overturned, Reason};
 use super::routing::{self, Routing};
 use super::{Engine, present};
-use crate::change::{Change, ChangedFile, LeftOut, Side};
+use crate::change::{Change, ChangedFile, LeftOut};
 use crate::finding::{Finding, KnownSecrets, Masker, Mode, Severity, Verdict};
 use crate::linters::Linted;
 use crate::models::Stop;
 use crate::parallel;
-use crate::state::Dismissals;
 use crate::syntax::Outline;
 use crate::wording::some_of;
 
@@ -41,10 +40,9 @@ impl<'a> Pass<'a> {
         secrets: &KnownSecrets,
         linted: &Linted,
     ) -> Self {
-        let plugins = engine.plugins;
         let (scans, mut routing) = parallel::join(
             || offline::scan(change, engine, linted),
-            || routing::route(change, plugins, mode),
+            || routing::route(change, engine, mode),
         );
         scans.iter().for_each(|scan| secrets.add(&scan.text, &scan.secrets));
         let masker = secrets.masker();
@@ -65,8 +63,8 @@ impl<'a> Pass<'a> {
             outlines: HashMap::new(),
             routing,
         };
-        for finding in scans.iter().flat_map(|scan| present::findings(scan, &masker)) {
-            if !pass.dismiss(&finding, engine.dismissals) {
+        for mut finding in scans.iter().flat_map(|scan| present::findings(scan, &masker)) {
+            if !pass.dismiss(&mut finding, engine) {
                 pass.findings.push(finding);
             }
         }
@@ -74,18 +72,6 @@ impl<'a> Pass<'a> {
             scans.into_iter().filter_map(|scan| Some((scan.file.path.clone(), scan.outline?))),
         );
         pass
-    }
-
-    /// Lists the finding as overturned, if a person has dismissed it.
-    pub fn dismiss(&mut self, finding: &Finding, dismissals: &Dismissals) -> bool {
-        let is_gone = |path: &str| self.change.surroundings.read(path, Side::New).is_none();
-        let dismissal = dismissals.of(finding, is_gone).map(|case| &case.reason);
-        let Some(reason) = finding.excuse.as_ref().or(dismissal) else { return false };
-        let is_listed = finding.rule.is_none()
-            && self.overturned.iter().any(|old| old.fingerprint == finding.fingerprint);
-        self.overturned
-            .extend((!is_listed).then(|| Overturned::new(finding.clone(), "user", reason.clone())));
-        true
     }
 
     /// Two reviewers may invent the same thing, but one reviewer's mistake is listed once.

@@ -63,6 +63,7 @@ pub(super) fn unplaced(
             .collect(),
         upheld_because: None,
         commit: None,
+        overturn_requested: None,
         excerpt: None,
         excuse: None,
         source: None,

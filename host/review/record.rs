@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::json;
 
-use super::{Overturned, Report};
+use super::{Overturned, Report, Via};
 use crate::change::Change;
 use crate::finding::{Finding, Severity};
 use crate::models::Fallback;
@@ -73,9 +73,9 @@ pub fn record(
     raised.extend(first_seen);
 
     let history = History::from_log(&past);
-    // A person's overturn was recorded when they made it, unless it is a comment in the code.
+    // A person's overturn was recorded when they made it, unless it is a comment or a reply.
     let unrecorded = (report.overturned_findings.iter().zip(&overturned))
-        .filter(|(it, _)| it.by != "user" || it.original.excuse.is_some())
+        .filter(|(it, _)| it.via != Some(Via::Dismissal))
         .filter_map(|(_, case)| (!history.holds(&case.by, &case.fingerprint)).then_some(case));
     new.extend(unrecorded.map(|case| Event::about(project, command, OVERTURNED, case)));
     let judge = if report.nando.is_some() { "nando" } else { "squad-host" };

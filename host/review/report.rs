@@ -40,6 +40,9 @@ pub struct Report {
     pub reviewers: Vec<ModelUse>,
     /// After a dry run or a refusal, the requests that the review would make.
     pub plan: Vec<PlannedCall>,
+    /// With `--fix`, each fix that was offered.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fixes: Vec<FixReport>,
     /// What the user should know, though it does not change the verdict.
     pub notices: Vec<String>,
     /// Why the review is incomplete.
@@ -51,6 +54,24 @@ impl Report {
     /// Nothing if it is not known. With no answer from a model, the metadata has only an estimate.
     pub fn spent_usd(&self) -> Option<f64> {
         if self.reviewers.is_empty() { Some(0.0) } else { self.metadata.cost_estimate_usd }
+    }
+
+    /// Adds what another review of the same run has cost.
+    pub fn add_cost_of(&mut self, other: &Self) {
+        self.metadata.cost_estimate_usd =
+            self.metadata.cost_estimate_usd.zip(other.spent_usd()).map(|(own, more)| own + more);
+        for more in &other.reviewers {
+            let is_same =
+                |own: &&mut ModelUse| (&own.name, &own.model) == (&more.name, &more.model);
+            match self.reviewers.iter_mut().find(is_same) {
+                Some(own) => {
+                    own.input_tokens = own.input_tokens.saturating_add(more.input_tokens);
+                    own.output_tokens = own.output_tokens.saturating_add(more.output_tokens);
+                    own.cached &= more.cached;
+                }
+                None => self.reviewers.push(more.clone()),
+            }
+        }
     }
 }
 
@@ -118,8 +139,52 @@ pub struct Overturned {
     pub file: String,
     pub line: Option<u32>,
     pub severity: Severity,
+    /// How a person overturned it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub via: Option<Via>,
+    /// The pull request under review adds that dismissal or comment itself.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub added_by_change: bool,
     #[serde(skip)]
     pub original: Finding,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Via {
+    /// A file in `.squad/overturned/`.
+    Dismissal,
+    /// A `squad-ignore` comment in the code.
+    Comment,
+    /// `/squad overturn` on the pull request.
+    Reply,
+}
+
+/// What `--fix` did with one finding's fix.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct FixReport {
+    pub round: u32,
+    pub fingerprint: String,
+    pub class: String,
+    pub raised_by: String,
+    pub file: String,
+    /// Before that round's fixes.
+    pub line: Option<u32>,
+    pub title: String,
+    pub outcome: FixOutcome,
+    /// Why it is not applied.
+    pub reason: Option<String>,
+    pub commit: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum FixOutcome {
+    Applied,
+    /// It broke the syntax or failed `validate`.
+    Undone,
+    /// It was not tried.
+    Left,
 }
 
 impl Overturned {
@@ -134,7 +199,21 @@ impl Overturned {
             severity,
             ..
         } = original.clone();
-        Self { reviewer, class, finding, by, reason, fingerprint, file, line, severity, original }
+        let (via, added_by_change) = (None, false);
+        Self {
+            reviewer,
+            class,
+            finding,
+            by,
+            reason,
+            fingerprint,
+            file,
+            line,
+            severity,
+            via,
+            added_by_change,
+            original,
+        }
     }
 
     pub(super) fn is_disputed_blocker(&self) -> bool {
@@ -201,7 +280,7 @@ pub struct NotReviewed {
     pub reason: LeftOut,
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ModelUse {
     pub name: String,
     pub model: String,

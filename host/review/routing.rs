@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::Engine;
 use crate::change::{Change, ChangedFile, LeftOut};
 use crate::finding::Mode;
 use crate::sandbox::{Chunk, Plugins, Route, Strategy};
+use crate::settings::MaxMode;
 
 #[derive(Default)]
 pub(super) struct Routing {
@@ -25,9 +27,25 @@ pub(super) struct RoutedChunk {
     pub route: Route,
 }
 
-pub(super) fn route(change: &Change, plugins: &Plugins, forced: Option<Mode>) -> Routing {
+impl Routing {
+    /// Only full is lowered: deep is for changes too risky to save on.
+    pub fn cap(&mut self, most: MaxMode) {
+        let chunks = self.chunks.iter_mut().map(|chunk| &mut chunk.route);
+        for route in self.route.iter_mut().chain(chunks) {
+            if most == MaxMode::Thin && route.mode == Mode::Full {
+                route.mode = Mode::Thin;
+                route.reason += "; `max_mode` caps full to thin";
+            }
+        }
+    }
+}
+
+pub(super) fn route(change: &Change, engine: &Engine, forced: Option<Mode>) -> Routing {
     let mut routing = Routing::default();
-    let outcome = fill(&mut routing, change, plugins, forced);
+    let outcome = fill(&mut routing, change, engine.plugins, forced);
+    if forced.is_none() {
+        routing.cap(engine.max_mode);
+    }
     Routing { error: outcome.err().map(|error| format!("{error:#}")), ..routing }
 }
 

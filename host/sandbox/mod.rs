@@ -37,10 +37,11 @@ pub use repo::Repo;
 pub use reviewer::Reviewer;
 pub use rulebook::{Rule, Rulebook};
 
+use crate::digest;
+use crate::disk::{self, Files};
 use crate::settings::{Grades, PluginSetting, Role, Settings};
 use crate::state::Cache;
 use crate::syntax::{RuleCache, TeamRule};
-use crate::{digest, disk};
 use engine::Sandbox;
 use plugin::Plugin;
 
@@ -86,13 +87,13 @@ impl Plugins {
     }
 
     /// The built-in plugins, and those that `settings` names.
-    pub fn new(settings: &Settings, root: &Path, cache: Cache) -> Result<Self> {
+    pub fn new(settings: &Settings, root: &Path, files: &dyn Files, cache: Cache) -> Result<Self> {
         let (compiled, grades) = (RuleCache::default(), Grades::new(&settings.rules)?);
         let rules =
-            Rulebook { team: TeamRule::load_all(root, &compiled)?, cache: compiled, grades };
+            Rulebook { team: TeamRule::load_all(files, &compiled)?, cache: compiled, grades };
         let mut plugins = Self::with_rules(settings, cache, rules);
         for setting in &settings.plugins {
-            plugins.add(&setting.name, setting.role, read_pinned(setting, root)?)?;
+            plugins.add(&setting.name, setting.role, read_pinned(setting, root, files)?)?;
         }
         Ok(plugins)
     }
@@ -104,8 +105,14 @@ impl Plugins {
         root: &Path,
         cache: Cache,
     ) -> Result<()> {
-        Self::try_out(settings, &own.name, Some(own.role), &read_pinned(own, root)?, cache)
-            .map(drop)
+        Self::try_out(
+            settings,
+            &own.name,
+            Some(own.role),
+            &read_pinned(own, root, &root.to_owned())?,
+            cache,
+        )
+        .map(drop)
     }
 
     /// The same for one that is in no settings yet. Gives its role.
@@ -187,9 +194,10 @@ impl Plugins {
 fn read_pinned(
     PluginSetting { name, path, sha256, .. }: &PluginSetting,
     root: &Path,
+    files: &dyn Files,
 ) -> Result<Vec<u8>> {
     let (bytes, path) = match path.strip_prefix(root) {
-        Ok(relative) => (disk::read(root, relative, COMPONENT_LIMIT), relative.display()),
+        Ok(relative) => (files.read(relative, COMPONENT_LIMIT), relative.display()),
         Err(_) => (disk::read_own(path, COMPONENT_LIMIT), path.display()),
     };
     let bytes = bytes

@@ -7,7 +7,9 @@ use crate::agents::Agents;
 use crate::change::Change;
 use crate::linters::Linters;
 use crate::models::{Cancel, Chooser, Client, Cost};
-use crate::review::{self, Engine, Occasion, Options, Progress, Report, Squad, Steps};
+use crate::review::{
+    self, Engine, Occasion, Options, Progress, PullRequestOverturns, Report, Squad, Steps,
+};
 use crate::sandbox::Plugins;
 use crate::settings::Settings;
 use crate::state::{Cache, Dismissals};
@@ -23,6 +25,7 @@ pub struct Commission<'a> {
     pub cancel: Cancel,
     /// Nothing for a review with no model.
     pub models: Option<ModelTerms>,
+    pub pull_request: Option<&'a PullRequestOverturns>,
 }
 
 #[derive(Default)]
@@ -30,6 +33,8 @@ pub struct ModelTerms {
     pub no_cache: bool,
     /// What the change is held to, beside its commit messages.
     pub plan: Option<String>,
+    /// How a cost over the budget is accepted, if not by a flag.
+    pub approval: Option<String>,
 }
 
 impl Commission<'_> {
@@ -42,7 +47,7 @@ impl Commission<'_> {
     ) -> Result<(Report, Cost)> {
         let Self { session, settings, plugins, progress, occasion, .. } = *self;
         let root = &session.workspace.root;
-        let dismissals = Dismissals::load(root);
+        let dismissals = Dismissals::load(&*session.steering());
         let chooser = self.models.as_ref().map(|_| Chooser::new(settings)).transpose()?;
         let squad = (chooser.as_ref().zip(self.models.as_ref()))
             .map(|(chooser, terms)| self.assemble(chooser, terms, &dismissals))
@@ -61,6 +66,8 @@ impl Commission<'_> {
             linters,
             squad: squad.as_ref(),
             dismissals: &dismissals,
+            pull_request: self.pull_request,
+            max_mode: settings.max_mode,
             is_ignored,
             progress,
         };
@@ -100,7 +107,7 @@ impl Commission<'_> {
     ) -> Result<Squad<'a>> {
         let Self { session, settings, plugins, .. } = *self;
         Ok(Squad {
-            agents: Agents::load(&session.workspace.root)?,
+            agents: Agents::load(&*session.steering())?,
             client: Client::new(
                 chooser,
                 settings,
@@ -115,6 +122,7 @@ impl Commission<'_> {
             chooser,
             settings,
             plan: terms.plan.clone(),
+            approval: terms.approval.clone(),
         })
     }
 }

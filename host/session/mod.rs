@@ -3,6 +3,7 @@
 
 mod conduct;
 mod rulings;
+mod steering;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use anyhow::{Context, Result};
 pub use conduct::{Commission, ModelTerms};
 pub use rulings::Rulings;
 
+use crate::disk::Files;
 use crate::git::Workspace;
 use crate::sandbox::Plugins;
 use crate::settings::{Layer, Loaded, Risky, Settings, Sources};
@@ -23,6 +25,8 @@ pub struct Session {
     pub folder: PathBuf,
     pub workspace: Arc<Workspace>,
     pub user: Option<UserFolders>,
+    /// The files of the base, while a pull request is reviewed. They are trusted.
+    base: Option<Arc<dyn Files>>,
 }
 
 impl Session {
@@ -39,17 +43,26 @@ impl Session {
             workspace: Arc::new(Workspace::around(&folder)?),
             folder,
             user: UserFolders::find(),
+            base: None,
         })
     }
 
     /// With `trust`, the repository's risky settings count even if they were never trusted.
     pub fn settings(&self, flags: Layer, trust: bool) -> Result<Loaded> {
         let [claude_file, user_file] = self.own_settings_files();
-        let sources =
-            Sources { claude_file, user_file, root: &self.workspace.root, variable: &variable };
-        sources.load(flags, |risky: &Risky| {
-            trust || self.trust_store().is_ok_and(|store| store.allows(risky))
-        })
+        let (root, files) = (&self.workspace.root, &*self.steering());
+        let sources = Sources { claude_file, user_file, root, files, variable: &variable };
+        let loaded = sources.load(flags, |risky: &Risky| {
+            trust
+                || self.base.is_some()
+                || self.trust_store().is_ok_and(|store| store.allows(risky))
+        });
+        match self.workspace.steering_commit.get() {
+            Some(base) => {
+                loaded.with_context(|| format!("with the settings of the base, {base:.10}"))
+            }
+            None => loaded,
+        }
     }
 
     pub fn own_settings_files(&self) -> [Option<PathBuf>; 2] {
@@ -61,7 +74,7 @@ impl Session {
     }
 
     pub fn plugins(&self, settings: &Settings) -> Result<Plugins> {
-        Plugins::new(settings, &self.workspace.root, self.cache("plugins"))
+        Plugins::new(settings, &self.workspace.root, &*self.steering(), self.cache("plugins"))
     }
 
     /// After the user has had the repository's settings edited. What they typed is trusted, but not
@@ -107,9 +120,9 @@ impl Session {
 
     /// Nothing outside a working tree, where a review leaves no trace.
     pub fn project(&self, settings: &Settings) -> Option<Project> {
-        self.workspace
-            .is_working_tree()
-            .then(|| Project::new(self.workspace.main_root(), self.project_name(settings)))
+        let project = Project::new(self.workspace.main_root(), self.project_name(settings));
+        let project = self.base.clone().into_iter().fold(project, Project::reading_from);
+        self.workspace.is_working_tree().then_some(project)
     }
 }
 

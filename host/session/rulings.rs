@@ -14,6 +14,7 @@ pub struct Rulings<'a> {
     pub project: Project,
     pub dismissals: Dismissals,
     plugins: &'a Plugins,
+    root: PathBuf,
 }
 
 impl<'a> Rulings<'a> {
@@ -21,14 +22,15 @@ impl<'a> Rulings<'a> {
         let project = session
             .project(settings)
             .context("overturns are kept in a repository, and this is not a git working tree")?;
-        Ok(Self { project, dismissals: Dismissals::load(&session.workspace.root), plugins })
+        let root = session.workspace.root.clone();
+        Ok(Self { project, dismissals: Dismissals::load(&root), plugins, root })
     }
 
     /// Gives the case as it was recorded, and the file that is to be committed.
     pub fn overturn(&self, case: Case, reason: &str) -> Result<(Case, PathBuf)> {
         let case =
             Case { by: "user".into(), reason: self.mask(reason)?, date: events::now(), ..case };
-        let file = self.dismissals.add(&case)?;
+        let file = Dismissals::add(&self.root, &case)?;
         let mut log = self.project.lock(EVENTS_FILE)?;
         let is_new = !History::from_log(&log.text()?).holds("user", &case.fingerprint);
         log.append(
@@ -42,7 +44,7 @@ impl<'a> Rulings<'a> {
     pub fn reinstate(&self, case: Case, reason: &str) -> Result<(Case, String)> {
         let case = Case { reason: self.mask(reason)?, ..case };
         let next_step = if case.by == "user" {
-            let file = self.dismissals.remove(&case)?;
+            let file = Dismissals::remove(&self.root, &case)?;
             format!("Commit the removal of {} to share this.", file.display())
         } else {
             "It stands in your next review, whatever Nando rules.".to_owned()

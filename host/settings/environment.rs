@@ -14,7 +14,7 @@ enum Shape {
     Names,
 }
 
-const KEYS: [(&str, Shape); 16] = [
+const KEYS: [(&str, Shape); 19] = [
     ("project", Shape::Text),
     ("ignore", Shape::List),
     ("fail_on", Shape::Text),
@@ -24,6 +24,7 @@ const KEYS: [(&str, Shape); 16] = [
     ("command", Shape::Text),
     ("classifier", Shape::Text),
     ("classifier_model", Shape::Text),
+    ("max_mode", Shape::Text),
     ("max_cost_usd", Shape::Number),
     ("review_on_save", Shape::Switch),
     ("daily_cost_usd", Shape::Number),
@@ -31,6 +32,8 @@ const KEYS: [(&str, Shape); 16] = [
     ("max_request_tokens", Shape::Number),
     ("jobs", Shape::Number),
     ("request_timeout_seconds", Shape::Number),
+    ("validate", Shape::Text),
+    ("validate_timeout_seconds", Shape::Number),
 ];
 
 /// A layer for each variable that is set and not empty, with the variable's name.

@@ -39,7 +39,7 @@ pub fn to_settings(layer: &Layer) -> Result<Settings> {
                 ),
             }
         })?;
-    settings.validate()?;
+    settings.check()?;
     Ok(settings)
 }
 

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::layer::{self, Layer};
 use super::{Provider, Risky, Settings, environment};
-use crate::disk::{self, InFile};
+use crate::disk::{self, Files, InFile};
 
 pub const REPOSITORY_FILE: &str = ".review-squad/config.json";
 pub(super) const FILE_LIMIT: usize = 1 << 20;
@@ -19,6 +19,8 @@ pub struct Sources<'a> {
     pub claude_file: Option<PathBuf>,
     pub user_file: Option<PathBuf>,
     pub root: &'a Path,
+    /// The repository's files.
+    pub files: &'a dyn Files,
     pub variable: &'a dyn Fn(&str) -> Option<String>,
 }
 
@@ -52,7 +54,9 @@ impl Sources<'_> {
             stack.push(own_file(path).context(InFile::whole(&name))?, &name, path.parent())?;
         }
 
-        let bytes = disk::read(self.root, Path::new(REPOSITORY_FILE), FILE_LIMIT)
+        let bytes = self
+            .files
+            .read(Path::new(REPOSITORY_FILE), FILE_LIMIT)
             .context(InFile::whole(REPOSITORY_FILE))?;
         let mut repository =
             layer::parse(&bytes.unwrap_or_default()).context(InFile::whole(REPOSITORY_FILE))?;

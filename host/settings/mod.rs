@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use edit::{edit_repository_file, put_in_list};
 pub use layer::{Layer, line_of, to_settings};
 pub use load::{Loaded, REPOSITORY_FILE, Sources};
-pub use models::{ClassifierKind, Endpoint, ModelSetting, Provider, Tier};
+pub use models::{ClassifierKind, Endpoint, MaxMode, ModelSetting, Provider, Tier};
 pub use offline::{Grades, LinterSetting, PathSet, RuleSetting};
 pub use trust::Risky;
 
@@ -61,6 +61,8 @@ pub struct Settings {
     pub command: Option<String>,
     pub classifier: ClassifierKind,
     pub classifier_model: String,
+    /// `thin` lowers each change that would get a full review. Deep is never lowered.
+    pub max_mode: MaxMode,
     /// The budget of one review. A repository needs trust to raise it.
     pub max_cost_usd: f64,
     /// Models review each file that is saved in an editor. From a repository, this needs trust.
@@ -77,6 +79,10 @@ pub struct Settings {
     pub jobs: usize,
     #[schemars(range(min = 0.1, max = 86400))]
     pub request_timeout_seconds: f64,
+    /// A shell command that must succeed after a fix of `--fix`. From a repository, this needs trust.
+    pub validate: Option<String>,
+    #[schemars(range(min = 0.1, max = 86400))]
+    pub validate_timeout_seconds: f64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -132,6 +138,7 @@ impl Default for Settings {
             command: None,
             classifier: ClassifierKind::Rules,
             classifier_model: "claude-haiku-4-5".into(),
+            max_mode: MaxMode::default(),
             max_cost_usd: 2.0,
             review_on_save: false,
             daily_cost_usd: 1.0,
@@ -139,6 +146,8 @@ impl Default for Settings {
             max_request_tokens: 100_000,
             jobs: 16,
             request_timeout_seconds: 600.0,
+            validate: None,
+            validate_timeout_seconds: 600.0,
         }
     }
 }
@@ -156,7 +165,7 @@ impl Settings {
     }
 
     /// What the types alone cannot check.
-    fn validate(&self) -> Result<()> {
+    fn check(&self) -> Result<()> {
         let is_folder_name = |name: &str| {
             !matches!(name.trim(), "" | "." | "..")
                 && !name.contains(|c: char| matches!(c, '/' | '\\') || c.is_control())
@@ -173,10 +182,12 @@ impl Settings {
         ensure!(self.daily_cost_usd >= 0.0, "`daily_cost_usd` cannot be negative");
         ensure!(self.max_request_tokens >= 4000, "`max_request_tokens` must be at least 4000");
         ensure!((1..=256).contains(&self.jobs), "`jobs` must be from 1 to 256");
-        ensure!(
-            (0.1..=86400.0).contains(&self.request_timeout_seconds),
-            "`request_timeout_seconds` must be from 0.1 to 86400"
-        );
+        for (key, seconds) in [
+            ("request_timeout_seconds", self.request_timeout_seconds),
+            ("validate_timeout_seconds", self.validate_timeout_seconds),
+        ] {
+            ensure!((0.1..=86400.0).contains(&seconds), "`{key}` must be from 0.1 to 86400");
+        }
         self.linters.iter().try_for_each(|(name, linter)| linter.validate(name))?;
         Grades::new(&self.rules)?;
         self.ignorer().map(drop)

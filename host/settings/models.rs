@@ -119,3 +119,14 @@ pub enum ClassifierKind {
     /// In CI, a fast model. It cannot lower `deep`.
     Model,
 }
+
+/// The most that a change without high risk gets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum MaxMode {
+    #[serde(alias = "thin-mode")]
+    Thin,
+    #[default]
+    #[serde(alias = "full-mode")]
+    Full,
+}

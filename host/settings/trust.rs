@@ -6,7 +6,7 @@ use super::Settings;
 use super::layer::Layer;
 use crate::digest;
 
-const RISKY_KEYS: [&str; 11] = [
+const RISKY_KEYS: &[&str] = &[
     "plugins",
     "linters",
     "providers",
@@ -18,6 +18,7 @@ const RISKY_KEYS: [&str; 11] = [
     "classifier",
     "classifier_model",
     "review_on_save",
+    "validate",
 ];
 
 /// The part of a repository's settings that needs trust.
@@ -27,7 +28,7 @@ impl Risky {
     /// Takes that part out of `repository`. A budget is risky only above the user's own.
     pub(super) fn split_from(repository: &mut Layer, user: &Settings) -> Self {
         let mut risky = Layer::new();
-        for key in RISKY_KEYS {
+        for &key in RISKY_KEYS {
             let is_off =
                 |value: &Value| *value == false || value.as_array().is_some_and(Vec::is_empty);
             if repository.get(key).is_some_and(|value| !is_off(value)) {

@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::finding::Finding;
 
+const FINGERPRINT_DIGITS: usize = 32;
 const QUOTE_CHARS: usize = 200;
 
 /// What is kept of a finding: enough to dismiss it, find it again and learn from it.
@@ -26,6 +27,10 @@ pub struct Case {
     pub by: String,
     pub reason: String,
     pub date: String,
+}
+
+pub fn is_fingerprint(text: &str) -> bool {
+    text.len() == FINGERPRINT_DIGITS && text.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
 impl Case {

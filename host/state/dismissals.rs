@@ -7,14 +7,14 @@ use anyhow::{Context, Result};
 
 use super::{Case, write};
 use crate::change::decode;
-use crate::disk;
+use crate::disk::Files;
 use crate::finding::Finding;
 
 pub const DISMISSALS_FOLDER: &str = ".squad/overturned";
 const FILE_LIMIT: usize = 1 << 20;
 
+#[derive(Default)]
 pub struct Dismissals {
-    root: PathBuf,
     by_fingerprint: HashMap<String, Case>,
     fingerprints_by_anchor: HashMap<String, Vec<String>>,
     /// Files that cannot be read, and so dismiss nothing.
@@ -22,20 +22,15 @@ pub struct Dismissals {
 }
 
 impl Dismissals {
-    pub fn load(root: &Path) -> Self {
-        let mut all = Self {
-            root: root.to_owned(),
-            by_fingerprint: HashMap::new(),
-            fingerprints_by_anchor: HashMap::new(),
-            notices: Vec::new(),
-        };
-        let names = disk::list(root, Path::new(DISMISSALS_FOLDER)).unwrap_or_else(|error| {
+    pub fn load(repository: &dyn Files) -> Self {
+        let mut all = Self::default();
+        let names = repository.list(Path::new(DISMISSALS_FOLDER)).unwrap_or_else(|error| {
             all.notices.push(format!("cannot read {DISMISSALS_FOLDER}: {error}"));
             Vec::new()
         });
         for fingerprint in names.iter().filter_map(|name| name.strip_suffix(".json")) {
             let read = || -> Result<Case> {
-                let bytes = disk::read(root, &file(fingerprint), FILE_LIMIT)?.unwrap_or_default();
+                let bytes = repository.read(&file(fingerprint), FILE_LIMIT)?.unwrap_or_default();
                 Ok(Case {
                     fingerprint: fingerprint.to_owned(),
                     by: "user".into(),
@@ -43,13 +38,7 @@ impl Dismissals {
                 })
             };
             match read() {
-                Ok(case) => {
-                    all.fingerprints_by_anchor
-                        .entry(case.anchor.clone())
-                        .or_default()
-                        .push(fingerprint.to_owned());
-                    all.by_fingerprint.insert(fingerprint.to_owned(), case);
-                }
+                Ok(case) => all.insert(case),
                 Err(error) => all.notices.push(format!(
                     "{} dismisses nothing, as it cannot be read: {error}",
                     file(fingerprint).display()
@@ -57,6 +46,13 @@ impl Dismissals {
             }
         }
         all
+    }
+
+    /// In memory only.
+    pub fn insert(&mut self, case: Case) {
+        let same_code = self.fingerprints_by_anchor.entry(case.anchor.clone()).or_default();
+        same_code.push(case.fingerprint.clone());
+        self.by_fingerprint.insert(case.fingerprint.clone(), case);
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Case> {
@@ -79,20 +75,20 @@ impl Dismissals {
     }
 
     /// Gives the file's path in the repository.
-    pub fn add(&self, case: &Case) -> Result<PathBuf> {
+    pub fn add(root: &Path, case: &Case) -> Result<PathBuf> {
         let (file, json) = (
             file(&case.fingerprint),
             serde_json::to_string_pretty(&Case { id: String::new(), ..case.clone() })?,
         );
-        write::replace_in_repository(&self.root, &file, (json + "\n").as_bytes())
+        write::replace_in_repository(root, &file, (json + "\n").as_bytes())
             .with_context(|| format!("cannot write {}", file.display()))?;
         Ok(file)
     }
 
     /// `case` is one of `all`.
-    pub fn remove(&self, case: &Case) -> Result<PathBuf> {
+    pub fn remove(root: &Path, case: &Case) -> Result<PathBuf> {
         let file = file(&case.fingerprint);
-        std::fs::remove_file(self.root.join(&file))
+        std::fs::remove_file(root.join(&file))
             .with_context(|| format!("cannot remove {}", file.display()))?;
         Ok(file)
     }

@@ -10,6 +10,8 @@ pub const EVENTS_FILE: &str = "squad-metrics.jsonl";
 pub const RAISED: &str = "finding-raised";
 pub const OVERTURNED: &str = "finding-overturned";
 pub const REINSTATED: &str = "finding-reinstated";
+pub const FIX_ROUND: &str = "auto-fix-round";
+pub const FIX_APPLIED: &str = "auto-fix-applied";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]

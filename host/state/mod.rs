@@ -16,13 +16,13 @@ mod write;
 
 pub use allowance::Allowance;
 pub use cache::Cache;
-pub use case::Case;
+pub use case::{Case, is_fingerprint};
 pub use dismissals::{DISMISSALS_FOLDER, Dismissals};
 pub use events::Event;
 pub use folders::UserFolders;
 pub use history::{Habit, History, Judges};
 pub use kept::Kept;
 pub use memory::{Learning, Memory};
-pub use project::Project;
+pub use project::{Project, STATE_FOLDER};
 pub use trust::TrustStore;
 pub use write::replace_in_repository;

@@ -3,18 +3,22 @@
 use std::fs::{File, OpenOptions};
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
 use super::write;
 use crate::change::{Text, decode};
-use crate::disk;
+use crate::disk::Files;
 
+pub const STATE_FOLDER: &str = ".review-squad";
 const FILE_LIMIT: usize = 1 << 30;
 
 pub struct Project {
     pub name: String,
     root: PathBuf,
+    /// What is read. In a pull request, that leaves out the files that came with it.
+    files: Arc<dyn Files>,
 }
 
 /// A log that this process alone may add to, until it is dropped.
@@ -26,25 +30,40 @@ pub struct LockedLog {
 impl Project {
     /// `root` is the main working tree, so that linked ones share one record.
     pub fn new(root: &Path, name: String) -> Self {
-        Self { name, root: root.to_owned() }
+        Self { name, root: root.to_owned(), files: Arc::new(root.to_owned()) }
+    }
+
+    pub fn reading_from(self, files: Arc<dyn Files>) -> Self {
+        Self { files, ..self }
     }
 
     /// A missing file is empty.
     pub fn read(&self, name: &str) -> Result<Text> {
         let relative = self.relative(name);
-        let bytes = disk::read(&self.root, &relative, FILE_LIMIT)
+        let bytes = self
+            .files
+            .read(&relative, FILE_LIMIT)
             .with_context(|| format!("cannot read {}", relative.display()))?;
         Ok(Text::new(&decode(&bytes.unwrap_or_default())))
     }
 
     /// The names in one of its folders.
     pub fn list(&self, folder: &str) -> Vec<String> {
-        disk::list(&self.root, &self.relative(folder)).unwrap_or_default()
+        self.files.list(&self.relative(folder)).unwrap_or_default()
     }
 
     pub fn replace(&self, name: &str, text: &str) -> Result<()> {
         let write = || write::replace(&self.prepare(name)?, &[text.as_bytes()]);
         write().with_context(|| format!("cannot write {}", self.relative(name).display()))
+    }
+
+    /// Keeps a copy of something that is about to be replaced. Gives its path in the repository.
+    pub fn back_up(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+        let name = format!("backups/{name}");
+        let write = || write::replace(&self.prepare(&name)?, &[bytes]);
+        let relative = self.relative(&name);
+        write().with_context(|| format!("cannot write {}", relative.display()))?;
+        Ok(relative)
     }
 
     pub fn lock(&self, name: &str) -> Result<LockedLog> {
@@ -66,7 +85,7 @@ impl Project {
     }
 
     fn relative(&self, name: &str) -> PathBuf {
-        Path::new(".review-squad").join(&self.name).join(name)
+        Path::new(STATE_FOLDER).join(&self.name).join(name)
     }
 
     fn prepare(&self, name: &str) -> std::io::Result<PathBuf> {

@@ -29,5 +29,8 @@ pub fn replace_in_repository(root: &Path, relative: &Path, bytes: &[u8]) -> io::
     let mut file =
         tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
     file.write_all(bytes)?;
+    if let Ok(old) = path.metadata() {
+        file.as_file().set_permissions(old.permissions())?;
+    }
     file.persist(path).map(drop).map_err(|failure| failure.error)
 }

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::{Language, Level, RuleCache};
 use crate::change::{Text, decode};
-use crate::disk::{self, InFile};
+use crate::disk::{Files, InFile};
 
 pub const RULES_FOLDER: &str = ".squad/rules";
 const FILE_LIMIT: usize = 1 << 20;
@@ -34,11 +34,11 @@ pub struct TeamRule {
 
 impl TeamRule {
     /// Every rule is compiled, so that a mistake shows at once and not when its language changes.
-    pub fn load_all(root: &Path, cache: &RuleCache) -> Result<Vec<Self>> {
+    pub fn load_all(repository: &dyn Files, cache: &RuleCache) -> Result<Vec<Self>> {
         let (mut rules, mut ids) = (Vec::new(), HashSet::new());
-        for file in files(root)? {
+        for file in files(repository)? {
             let place = |line| InFile { file: file.clone(), line };
-            let bytes = disk::read(root, Path::new(&file), FILE_LIMIT).context(place(None))?;
+            let bytes = repository.read(Path::new(&file), FILE_LIMIT).context(place(None))?;
             for (line, source) in
                 documents(&Text::new(&decode(&bytes.unwrap_or_default())).replace('\r', "\n"))
             {
@@ -103,10 +103,10 @@ impl TeamRule {
 }
 
 /// The YAML files in the folder and below it, sorted.
-pub fn files(root: &Path) -> Result<Vec<String>> {
+pub fn files(repository: &dyn Files) -> Result<Vec<String>> {
     let (mut files, mut folders) = (Vec::new(), vec![RULES_FOLDER.to_owned()]);
     while let Some(folder) = folders.pop() {
-        for name in disk::list(root, Path::new(&folder)).context(InFile::whole(&folder))? {
+        for name in repository.list(Path::new(&folder)).context(InFile::whole(&folder))? {
             let is_yaml = [".yml", ".yaml"].iter().any(|end| name.to_lowercase().ends_with(end));
             if is_yaml { &mut files } else { &mut folders }.push(format!("{folder}/{name}"));
         }

@@ -1,9 +1,12 @@
 //! Drives the real binary in scratch repositories.
 
 mod change_sets;
+mod ci;
 mod context;
 mod cost;
 mod file_kinds;
+#[cfg(unix)]
+mod fixing;
 mod formats;
 mod generated;
 mod impact;

@@ -41,7 +41,7 @@ fn the_source_and_each_providers_secret_are_filled_in() {
         yaml(&repo, WORKFLOW)["jobs"]["review"]["steps"][1],
         json!({
             "uses": "acme/tools@v1",
-            "with": {"mode": "review-only", "trust": true, "provider": "openai,anthropic"},
+            "with": {"mode": "review-only", "provider": "openai,anthropic"},
             "env": {"OPENAI_API_KEY": "${{ secrets.OPENAI_API_KEY }}", "ANTHROPIC_API_KEY": "${{ secrets.ANTHROPIC_API_KEY }}"},
         })
     );

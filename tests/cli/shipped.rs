@@ -65,7 +65,6 @@ fn each_input_stays_one_argument() {
     assert_eq!(run(&repo, "review.sh", &[]).stdout, b"--post\n--format=text\n");
     let inputs = [
         ("INPUT_MODE", "review-and-fix"),
-        ("INPUT_TRUST", "true"),
         ("INPUT_PROVIDER", "openai, gemini"),
         ("INPUT_MODEL", "a --yes $(b) *"),
         ("INPUT_MAX_COST", "0.5"),
@@ -73,7 +72,7 @@ fn each_input_stays_one_argument() {
     let repo = inputs.iter().fold(repo, |repo, (name, value)| repo.env(name, value));
     assert_eq!(
         String::from_utf8(run(&repo, "review.sh", &[]).stdout).unwrap(),
-        "--fix\n--push\n--post\n--format=text\n--trust\n--provider=openai,gemini\n--model=a --yes $(b) *\n--max-cost=0.5\n"
+        "--fix\n--push\n--post\n--format=text\n--provider=openai,gemini\n--model=a --yes $(b) *\n--max-cost=0.5\n"
     );
 }
 

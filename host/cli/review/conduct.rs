@@ -7,90 +7,153 @@ use anyhow::{Context, Result, bail};
 
 use super::Arguments;
 use crate::change::{Change, Text, decode};
+use crate::ci::{Heard, PullRequest};
 use crate::cli::Exit;
 use crate::disk;
 use crate::git::{self, Target};
 use crate::models::Cancel;
 use crate::review::{Occasion, Options, Progress, Report, Steps};
+use crate::sandbox::Plugins;
 use crate::session::{Commission, ModelTerms, Session};
 use crate::settings::{Loaded, REPOSITORY_FILE, Settings};
+use crate::state::STATE_FOLDER;
+use crate::wording::some_of;
 
 const COMMITS_WITHOUT_ASKING: usize = 10;
 const INTENT_BYTES: usize = 1 << 20;
 /// After Ctrl-C, for printing what was found so far.
 const GRACE: Duration = Duration::from_secs(2);
 
-pub(super) fn conduct(
-    arguments: &Arguments,
-    session: &Session,
-    loaded: &Loaded,
-    target: &Target,
-    progress: &dyn Progress,
+/// All that the reviews of one run share. With `--fix` there are several.
+pub(super) struct Conductor<'a> {
+    pub arguments: &'a Arguments,
+    pub session: &'a Session,
+    pub loaded: &'a Loaded,
+    pub plugins: Plugins,
+    pub pull_request: Option<(&'a PullRequest, &'a Heard)>,
+    pub progress: &'a dyn Progress,
+    pub cancel: Cancel,
+    plan: Option<String>,
     started: Instant,
-) -> Result<Report> {
-    let settings = &loaded.settings;
-    if arguments.incremental && !matches!(target, Target::Range { .. } | Target::Commit(_)) {
-        bail!("`--incremental` needs a range of commits, such as `main..HEAD`");
+}
+
+pub(super) struct Reviewed {
+    pub change: Change,
+    pub report: Report,
+}
+
+impl<'a> Conductor<'a> {
+    pub fn new(
+        arguments: &'a Arguments,
+        session: &'a Session,
+        loaded: &'a Loaded,
+        pull_request: Option<(&'a PullRequest, &'a Heard)>,
+        progress: &'a dyn Progress,
+        started: Instant,
+    ) -> Result<Self> {
+        let settings = &loaded.settings;
+        let stated = pull_request.map(|(it, _)| Text::new(it.intent.trim()).to_string());
+        let plan = arguments.intent.as_deref().map(read_plan).transpose()?;
+        let plan = stated.into_iter().chain(plan).reduce(|first, more| first + "\n\n" + &more);
+        let starts_programs = !arguments.offline && settings.names_models()
+            || !settings.linters.is_empty()
+            || arguments.fix;
+        let cancel = if starts_programs { cancel_on_interrupt()? } else { Cancel::default() };
+        let plugins = session.plugins(settings)?;
+        Ok(Self {
+            arguments,
+            session,
+            loaded,
+            plugins,
+            pull_request,
+            progress,
+            cancel,
+            plan,
+            started,
+        })
     }
-    let plan = arguments.intent.as_deref().map(read_plan).transpose()?;
-    let plugins = &session.plugins(settings)?;
 
-    progress.begin("Reading the change", 0);
-    let is_ignored = settings.ignorer()?;
-    let load = |target: &Target| {
-        git::load_change(
-            &session.workspace,
-            target,
-            &arguments.narrow_to,
-            &session.folder,
-            &is_ignored,
-        )
-    };
-    let change = load(target)?;
-    let concern = format!("This is {} commits, each reviewed on its own", change.commits.len());
-    let is_accepted = || {
-        change.commits.len() <= COMMITS_WITHOUT_ASKING
-            || arguments.dry_run
-            || progress.confirm(&concern)
-    };
-    let commits: Vec<Change>;
-    let steps = if !arguments.incremental {
-        Steps::Whole
-    } else if is_accepted() {
-        commits = change
-            .commits
-            .iter()
-            .map(|commit| load(&Target::Step(commit.sha.clone())))
-            .collect::<Result<_>>()?;
-        Steps::Commits(&commits)
-    } else {
-        Steps::TooManyCommits(format!(
-            "{} commits is more than {COMMITS_WITHOUT_ASKING}. Pass `--yes`, or name a shorter range",
-            change.commits.len()
-        ))
-    };
+    /// What earlier reviews of the run have spent comes off the budget.
+    pub fn review(&self, target: &Target, spent_usd: f64) -> Result<Reviewed> {
+        let Self { arguments, session, loaded, progress, .. } = *self;
+        let max_cost_usd = (loaded.settings.max_cost_usd - spent_usd).max(0.0);
+        let settings = &Settings { max_cost_usd, ..loaded.settings.clone() };
+        if arguments.incremental && !matches!(target, Target::Range { .. } | Target::Commit(_)) {
+            bail!("`--incremental` needs a range of commits, such as `main..HEAD`");
+        }
 
-    let options = Options {
-        mode: arguments.mode,
-        dry_run: arguments.dry_run,
-        project: session.project_name(settings),
-        notices: loaded.notices.iter().cloned().chain(steers_itself(&change, loaded)).collect(),
-        started,
-    };
-    let models = (!arguments.offline && settings.names_models())
-        .then_some(ModelTerms { no_cache: arguments.no_cache, plan });
-    let starts_programs = models.is_some() || !settings.linters.is_empty();
-    let cancel = if starts_programs { cancel_on_interrupt()? } else { Cancel::default() };
-    let commission = Commission {
-        session,
-        settings,
-        plugins,
-        progress,
-        occasion: Occasion::CommandLine,
-        cancel,
-        models,
-    };
-    Ok(commission.run(&change, steps, options)?.0)
+        progress.begin("Reading the change", 0);
+        let is_ignored = settings.ignorer()?;
+        let load = |target: &Target| {
+            let Session { workspace, folder, .. } = session;
+            git::load_change(workspace, target, &arguments.narrow_to, folder, &is_ignored)
+        };
+        let mut change = load(target)?;
+        if let Some((pull_request, _)) = self.pull_request {
+            let head = change.head.as_deref().unwrap_or_default();
+            change.description = format!("{} at {head:.10}", pull_request.name);
+            change.branch = Some(pull_request.branch.clone());
+        }
+        let concern = format!("This is {} commits, each reviewed on its own", change.commits.len());
+        let is_accepted = || {
+            change.commits.len() <= COMMITS_WITHOUT_ASKING
+                || arguments.dry_run
+                || progress.confirm(&concern)
+        };
+        let commits: Vec<Change>;
+        let steps = if !arguments.incremental {
+            Steps::Whole
+        } else if is_accepted() {
+            commits = change
+                .commits
+                .iter()
+                .map(|commit| load(&Target::Step(commit.sha.clone())))
+                .collect::<Result<_>>()?;
+            Steps::Commits(&commits)
+        } else {
+            Steps::TooManyCommits(format!(
+                "{} commits is more than {COMMITS_WITHOUT_ASKING}. Pass `--yes`, or name a shorter range",
+                change.commits.len()
+            ))
+        };
+
+        let about_steering = match self.pull_request {
+            Some(_) => edits_steering(&change),
+            None => steers_itself(&change, loaded),
+        };
+        let options = Options {
+            mode: arguments.mode,
+            dry_run: arguments.dry_run,
+            project: session.project_name(settings),
+            notices: loaded.notices.iter().cloned().chain(about_steering).collect(),
+            started: self.started,
+        };
+        let terms = ModelTerms {
+            no_cache: arguments.no_cache,
+            plan: self.plan.clone(),
+            approval: self.pull_request.map(|(pull_request, _)| pull_request.how_to_approve()),
+        };
+        let commission = Commission {
+            session,
+            settings,
+            plugins: &self.plugins,
+            progress,
+            occasion: Occasion::CommandLine,
+            cancel: self.cancel.clone(),
+            models: Some(terms).filter(|_| !arguments.offline && settings.names_models()),
+            pull_request: self.pull_request.map(|(_, heard)| &heard.overturns),
+        };
+        let report = commission.run(&change, steps, options)?.0;
+        Ok(Reviewed { change, report })
+    }
+}
+
+fn edits_steering(change: &Change) -> Option<String> {
+    let steers = |path: &&String| path.starts_with(".squad/") || path.starts_with(STATE_FOLDER);
+    let edited: Vec<_> = change.files.iter().map(|file| &file.path).filter(steers).collect();
+    (!edited.is_empty()).then(|| {
+        format!("the edits to {} steer reviews only once they are merged", some_of(&edited, 3))
+    })
 }
 
 fn steers_itself(change: &Change, loaded: &Loaded) -> Option<String> {

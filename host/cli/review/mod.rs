@@ -1,6 +1,7 @@
 //! `squad-host review`: its flags, and what is printed.
 
 mod conduct;
+mod fixing;
 
 use std::ffi::OsString;
 use std::io;
@@ -16,13 +17,14 @@ use super::destination::Destination;
 use super::flags::ModelFlags;
 use super::{Exit, progress, terminal};
 use crate::change::limits;
+use crate::ci::{self, Heard, Posted, PullRequest};
 use crate::disk;
 use crate::finding::{FailOn, Mode, Verdict};
 use crate::git::Target;
 use crate::output::Format;
-use crate::session::Session;
-use crate::settings::Layer;
-use conduct::conduct;
+use crate::session::{Session, is_ci};
+use crate::settings::{Layer, Settings};
+use conduct::{Conductor, Reviewed};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,7 +33,9 @@ Examples:
   squad-host review main..topic        a branch, from its merge base
   squad-host review --staged -- src    what is staged under src
   squad-host review src/cart.py:40-80  those lines, changed or not
-  squad-host review --provider anthropic --dry-run";
+  squad-host review --provider anthropic --dry-run
+  squad-host review --fix              apply the safe fixes, and review again
+  squad-host review --post             in CI: comment on the pull request";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -87,7 +91,7 @@ pub struct Arguments {
     #[arg(long)]
     dry_run: bool,
 
-    /// Accept a cost over the budget, or more than 10 commits, without asking
+    /// Accept a cost over the budget, more than 10 commits, or fixes to uncommitted work
     #[arg(long, short)]
     yes: bool,
 
@@ -102,6 +106,18 @@ pub struct Arguments {
     /// Neither use nor keep the models' earlier answers
     #[arg(long)]
     no_cache: bool,
+
+    /// Apply the safe fixes; on a clean tree, commit them and review again
+    #[arg(long, conflicts_with_all = ["patch", "dry_run"])]
+    fix: bool,
+
+    /// Push the commits of `--fix`, never by force
+    #[arg(long, requires = "fix")]
+    push: bool,
+
+    /// Comment on the pull request of this CI job
+    #[arg(long, conflicts_with_all = ["source", "narrow_to", "dry_run"])]
+    post: bool,
 
     /// The least severity that makes the exit code 1 [default: must-fix]
     #[arg(long, value_name = "SEVERITY", ignore_case = true)]
@@ -124,26 +140,58 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let started = Instant::now();
     let destinations = Destination::complete(arguments.format.clone(), arguments.json)?;
     let mut session = Session::open()?;
-    let target = arguments.target(&session)?;
+    let pull_request =
+        if arguments.names_change() { None } else { PullRequest::enter(&mut session)? };
+    let target = match &pull_request {
+        Some(it) => Target::Range { base: it.base.clone(), head: it.head.clone() },
+        None => arguments.target(&session)?,
+    };
     if let Some(other) = target.other_workspace(&session.workspace)? {
         session.workspace = Arc::new(other);
     }
-    let loaded = session.settings(arguments.layer()?, arguments.trust)?;
-    let report = progress::during(arguments.yes, |progress| {
-        conduct(&arguments, &session, &loaded, &target, progress, started)
-    })?;
+    let mut loaded = session.settings(arguments.layer()?, arguments.trust)?;
+    let heard = pull_request.as_ref().map(|it| it.listen(&session, arguments.incremental));
+    let pull_request = pull_request.as_ref().zip(heard.as_ref());
+    let notices = arguments.check_job(pull_request, &mut loaded.settings)?;
+    loaded.notices.extend(notices);
+
+    let is_approved = heard.as_ref().is_some_and(|heard| heard.approves_budget);
+    let (Reviewed { change, mut report }, pushed) =
+        progress::during(arguments.yes || is_approved, |progress| {
+            let conductor =
+                Conductor::new(&arguments, &session, &loaded, pull_request, progress, started)?;
+            if arguments.fix {
+                conductor.review_and_fix(&target)
+            } else {
+                conductor.review(&target, 0.0).map(|reviewed| (reviewed, Ok(())))
+            }
+        })?;
+    let posted = match pull_request.filter(|_| arguments.post) {
+        Some((pull_request, _)) => pull_request.post(&mut report, &change, is_approved),
+        None => Ok(Posted::Yes),
+    };
+    if matches!(posted, Ok(Posted::ReadOnly)) {
+        report.notices.push("nothing was posted, as the job of a fork may not comment".into());
+    }
 
     report.notices.iter().for_each(|notice| terminal::notice(notice));
     // The report says this too, but a person may never see a report that went down a pipe.
     if !terminal::is_terminal() || destinations[0].format == Format::Json {
         report.errors.iter().for_each(|error| terminal::error(error));
     }
-    let written: Vec<Result<()>> =
+    let mut outcomes: Vec<Result<()>> =
         destinations.iter().map(|destination| destination.write(&report, &session)).collect();
-    written.into_iter().collect::<Result<()>>()?;
+    let is_annotated = destinations[0].format == Format::Github;
+    if !matches!(posted, Ok(Posted::Yes)) && ci::is_github_actions() && !is_annotated {
+        outcomes.push(Destination::annotate_on_stderr(&report));
+    }
+    outcomes.extend([posted.map(drop).context("the review could not be posted"), pushed]);
+    let failures: Vec<_> = outcomes.into_iter().filter_map(Result::err).collect();
+    failures.iter().for_each(|failure| terminal::error(&format!("{failure:#}")));
 
     let fail_on = loaded.settings.fail_on;
     Ok(match report.verdict {
+        _ if !failures.is_empty() => Exit::Failed,
         Verdict::Aborted => Exit::Failed,
         Verdict::Skipped => Exit::Fine,
         Verdict::ConditionalApprove if fail_on == FailOn::Recommended => Exit::Findings,
@@ -155,6 +203,36 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
 }
 
 impl Arguments {
+    fn names_change(&self) -> bool {
+        !self.change.is_empty() || self.commit.is_some() || self.staged || self.patch.is_some()
+    }
+
+    /// Fits the settings to the CI job, if this is one. Gives notices.
+    fn check_job(
+        &self,
+        pull_request: Option<(&PullRequest, &Heard)>,
+        settings: &mut Settings,
+    ) -> Result<Vec<String>> {
+        let Some((pull_request, heard)) = pull_request else {
+            ensure!(
+                !self.post || is_ci(),
+                "`--post` works only in the GitHub Actions or GitLab CI job of a pull request"
+            );
+            let notice = if self.post {
+                Some("nothing is posted, as this job is not that of a pull request")
+            } else {
+                (self.names_change() && ci::is_pull_request_job()).then_some(
+                    "as a change is named, the checkout's settings steer this review, and not the base's",
+                )
+            };
+            return Ok(Vec::from_iter(notice.map(String::from)));
+        };
+        if self.post {
+            pull_request.require_token()?;
+        }
+        Ok([pull_request.confine(settings)?, heard.notices.clone()].concat())
+    }
+
     fn layer(&self) -> Result<Layer> {
         ensure!(
             self.max_cost.is_none_or(f64::is_finite),

@@ -180,6 +180,7 @@ fn run(
         occasion: task.occasion,
         cancel: task.cancel.clone(),
         models: settings.names_models().then(ModelTerms::default),
+        pull_request: None,
     };
     let project = session.project_name(settings);
     let options = Options { mode, dry_run, project, notices: Vec::new(), started: Instant::now() };

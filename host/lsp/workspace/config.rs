@@ -97,7 +97,7 @@ impl Config {
 
 fn stamp(session: &Session) -> Stamp {
     let root = &session.workspace.root;
-    let in_repository = team_rules::files(root).unwrap_or_default().into_iter();
+    let in_repository = team_rules::files(&root.to_owned()).unwrap_or_default().into_iter();
     let in_repository =
         in_repository.chain([REPOSITORY_FILE.to_owned()]).map(|file| root.join(file));
     let trust = session.trust_store().map(|store| store.folder);

@@ -90,7 +90,7 @@ impl Background<'_> {
         });
         let mut seen = HashSet::new();
         let found: Vec<_> = files
-            .filter_map(|(folder, path)| Some((folder, self.library.get(&path, Side::New)?)))
+            .filter_map(|(folder, path)| Some((folder, self.library.steering(&path)?)))
             // One of these files is often a copy of another, or a link or pointer to it.
             .filter(|(folder, document)| {
                 document.text.trim().contains(char::is_whitespace)

@@ -25,7 +25,8 @@ pub struct Library<'a> {
     /// Knows only the secrets on both sides of the changed files, so that a document is masked the
     /// same whatever was read before it.
     pub masker: Masker,
-    documents: Mutex<HashMap<(String, Side), Slot>>,
+    /// With no side, a file that steers the review.
+    documents: Mutex<HashMap<(String, Option<Side>), Slot>>,
     /// Names of code files that hold a word. Made when first needed.
     pub(super) index: OnceLock<super::index::Index>,
 }
@@ -77,7 +78,7 @@ impl<'a> Library<'a> {
         });
         let slot = |(&(file, side, text), places): (&(&Arc<ChangedFile>, Side, &Text), _)| {
             (
-                (file.path.clone(), side),
+                (file.path.clone(), Some(side)),
                 Arc::new(OnceLock::from(Some(library.document(
                     &file.path,
                     text.clone(),
@@ -104,10 +105,20 @@ impl<'a> Library<'a> {
 
     /// Nothing for a file that is missing, withheld, ignored by git or cannot be masked.
     pub fn get(&self, path: &str, side: Side) -> Option<Arc<Document>> {
+        self.read(path, Some(side))
+    }
+
+    /// The same for a file of instructions, which a pull request cannot change for its own review.
+    pub fn steering(&self, path: &str) -> Option<Arc<Document>> {
+        self.read(path, None)
+    }
+
+    fn read(&self, path: &str, side: Option<Side>) -> Option<Arc<Document>> {
         let slot = lock(&self.documents).entry((path.to_owned(), side)).or_default().clone();
         let read = || {
-            let text =
-                self.change.surroundings.read(path, side).filter(|_| !self.withholds(path))?;
+            let around = &self.change.surroundings;
+            let text = side.map_or_else(|| around.read_steering(path), |it| around.read(path, it));
+            let text = text.filter(|_| !self.withholds(path))?;
             let places = self.secrets.secrets_in(path, &text).ok()?;
             self.known.add(&text, &places);
             let origin =

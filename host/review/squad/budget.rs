@@ -64,10 +64,10 @@ pub(super) fn refusal(
         squad.client.raise_cap(Cost { usd: estimate.usd * APPROVED_MARGIN, unpriced_tokens });
         return None;
     }
+    let by_flag = || format!("Pass `--yes`, raise {setting}, or narrow the change");
+    let remedy = squad.approval.clone().unwrap_or_else(by_flag);
     Some((
         Reason::BudgetExceeded,
-        format!(
-            "the review would cost {over}, so no reviewer was asked. Pass `--yes`, raise {setting}, or narrow the change"
-        ),
+        format!("the review would cost {over}, so no reviewer was asked. {remedy}"),
     ))
 }

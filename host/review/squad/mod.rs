@@ -27,7 +27,9 @@ pub struct Squad<'a> {
     pub cache: Cache,
     pub memory: Memory,
     pub history: History,
-    /// The text of `--intent`.
+    /// The text of `--intent`, or the title and description of a pull request.
     pub plan: Option<String>,
+    /// How a cost over the budget is accepted, if not by a flag.
+    pub approval: Option<String>,
     pub is_ci: bool,
 }

@@ -96,6 +96,7 @@ fn try_run(
             && !options.dry_run
         {
             triage::reroute(session, &mut pass.routing);
+            pass.routing.cap(engine.max_mode);
         }
     }
 
@@ -116,7 +117,7 @@ fn try_run(
             some_of(&unread, 5)
         ));
     }
-    if emily.is_none() && squad.plan.is_some() {
+    if emily.is_none() && squad.plan.is_some() && engine.pull_request.is_none() {
         outcome.notices.push("Emily, who holds a change to `--intent`, does not run in this mode. `--mode full` brings her in".into());
     }
     let offline: Vec<Vec<Finding>> =
@@ -226,7 +227,7 @@ fn review(
             }
         }
     }
-    raised.retain(|raised| !pass.dismiss(&raised.finding, engine.dismissals));
+    raised.retain_mut(|raised| !pass.dismiss(&mut raised.finding, engine));
     let dismissed = pass
         .overturned
         .iter()
@@ -271,7 +272,7 @@ fn conclude(
             Err(finding) => whole.overturn(ungrounded(*finding, &stated)),
         }
     }
-    findings.retain(|finding| !whole.dismiss(finding, engine.dismissals));
+    findings.retain_mut(|finding| !whole.dismiss(finding, engine));
     // A colleague's milder finding on the same code must not swallow hers.
     let is_milder = |other: &Finding| {
         other.rule.is_none()

@@ -35,9 +35,10 @@ pub fn run(binary: &Path) -> Result<()> {
     };
     step("action.yml passes actionlint", || linters.workflow(&as_workflow(&action)?))?;
     step("a misspelt input does not", || {
-        let misspelt = read("ci/templates/github-review.yml")?.replace("trust:", "thrust:");
+        let misspelt =
+            read("ci/templates/github-review.yml")?.replace("mode: review", "mood: review");
         let complaint = linters.workflow(&misspelt).err().context("actionlint let it pass")?;
-        ensure!(complaint.to_string().contains("\"thrust\" is not defined"), complaint);
+        ensure!(complaint.to_string().contains("\"mood\" is not defined"), complaint);
         Ok(())
     })?;
 

@@ -1,0 +1,56 @@
+//! The state of the working tree, and the few ways in which it is changed.
+
+use std::process::Command;
+use std::sync::atomic::Ordering;
+
+use anyhow::{Context, Result};
+
+use super::repository::{Repository, feed, fields, run};
+use crate::disk;
+
+impl Repository {
+    /// Whether nothing is staged or edited. With `counts_untracked`, a new file is an edit.
+    pub fn is_clean(&self, counts_untracked: bool) -> Result<bool> {
+        self.require_working_tree()?;
+        let untracked = if counts_untracked { "--untracked-files=normal" } else { "-uno" };
+        Ok(self.run(&["status", "--porcelain", "--ignore-submodules=dirty", untracked])?.is_empty())
+    }
+
+    /// The paths in the index.
+    pub fn tracked(&self) -> Result<Vec<String>> {
+        let listed = self.run(&["ls-files", "-z"])?;
+        Ok(fields(&listed).map(|path| disk::report_name(&disk::path_from_bytes(path))).collect())
+    }
+
+    pub fn detach_at(&self, commit: &str) -> Result<()> {
+        run(&mut self.acting(&["checkout", "--quiet", "--detach", commit, "--"])).map(drop)
+    }
+
+    /// Commits these files as they are on disk, and nothing else. Gives the commit.
+    pub fn commit_files(&self, paths: &[&str], message: &str) -> Result<String> {
+        let mut command = self.acting(&[]);
+        // A CI runner has no identity.
+        if self.run(&["-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT"]).is_err() {
+            command.args(["-c", "user.name=squad-host", "-c", "user.email=squad-host@localhost"]);
+        }
+        command.args(["commit", "--quiet", "--cleanup=whitespace", "--message", message]);
+        command.args(["--only", "--pathspec-from-file=-", "--pathspec-file-nul"]);
+        feed(&mut command, paths.join("\0").as_bytes())?;
+        self.ask(&["rev-parse", "HEAD"])?.context("there is no commit")
+    }
+
+    /// From now on no hook runs. A pull request can bring its own, which would see the job's keys.
+    pub fn disable_hooks(&self) {
+        self.runs_hooks.store(false, Ordering::Relaxed);
+    }
+
+    /// For a command that changes something, and so may run the user's hooks.
+    pub(super) fn acting(&self, args: &[&str]) -> Command {
+        let mut command = self.command(&[]);
+        if !self.runs_hooks.load(Ordering::Relaxed) {
+            command.args(["-c", "core.hooksPath=/dev/null"]);
+        }
+        command.args(args);
+        command
+    }
+}

@@ -1,0 +1,177 @@
+//! `review --fix`.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use fake_model::FakeModel;
+use serde_json::{Value, json};
+
+use crate::script::{finding, says, sees, with};
+use crate::support::{Repo, Review, list, text};
+
+pub const LIMIT: &str = "import os\n\nlimit = 1000\nwidth = 70\n";
+
+/// Father Christmas offers to replace each of these lines of `a.py` that he is shown.
+pub fn renamer(steps: &[(&str, &str)]) -> FakeModel {
+    let offer = |(old, new): &(&str, &str)| with(finding("a.py", 3, old), json!({"fix": new}));
+    let offers: Vec<Value> = steps.iter().map(offer).collect();
+    FakeModel::start(move |call| sees(call, "father-christmas-review", &offers))
+}
+
+fn committed() -> Repo {
+    let repo = Repo::new();
+    repo.write("a.py", LIMIT).commit("Add a limit");
+    repo
+}
+
+fn read(repo: &Repo) -> String {
+    fs::read_to_string(repo.path.join("a.py")).unwrap()
+}
+
+fn make_executable(repo: &Repo, name: &str) {
+    fs::set_permissions(repo.path.join(name), fs::Permissions::from_mode(0o755)).unwrap();
+}
+
+/// The outcome of each fix, with its reason.
+fn outcomes(review: &Review) -> Vec<String> {
+    let outcome =
+        |fix: &Value| format!("{} {}", text(&fix["outcome"]), fix["reason"].as_str().unwrap_or(""));
+    list(&review.json["fixes"]).iter().map(|fix| outcome(fix).trim().to_owned()).collect()
+}
+
+#[test]
+fn a_clean_tree_gets_at_most_two_commits() {
+    let repo = committed();
+    let model = renamer(&[
+        ("limit = 1000", "limit = 2000"),
+        ("limit = 2000", "limit = 3000"),
+        ("limit = 3000", "limit = 4"),
+    ]);
+    let review = repo.ask(&model, "HEAD~1..HEAD --fix");
+    assert_eq!((review.outcome(), read(&repo)), (("REVISE", 1), LIMIT.replace("1000", "3000")));
+    assert_eq!(
+        repo.git("log -3 --format=%s"),
+        "chore(auto-fix): round 2\nchore(auto-fix): round 1\nAdd a limit\n"
+    );
+    assert_eq!(repo.git("status --porcelain"), "");
+    assert_eq!(
+        repo.events("auto-fix-round")[1],
+        json!({"round": 2, "applied": 1, "undone": 0, "left": 0})
+    );
+    assert_eq!(repo.events("auto-fix-applied").len(), 2);
+    let spent: f64 = repo.events("verdict").iter().map(|it| it["cost_usd"].as_f64().unwrap()).sum();
+    assert!((review.json["metadata"]["cost_estimate_usd"].as_f64().unwrap() - spent).abs() < 1e-9);
+}
+
+#[test]
+fn only_the_fixed_line_changes() {
+    let repo = Repo::new();
+    make_executable(
+        repo.write("a.py", "\u{feff}# a\r\n\r\nlimit = 1000\r\nwidth = 70\nend = 1"),
+        "a.py",
+    );
+    repo.commit("Add a limit");
+    let review =
+        repo.ask(&renamer(&[("limit = 1000", "low = 1\nhigh = 2")]), "--commit HEAD --fix");
+    assert_eq!(review.outcome(), ("APPROVE", 0));
+    assert_eq!(read(&repo), "\u{feff}# a\r\n\r\nlow = 1\r\nhigh = 2\r\nwidth = 70\nend = 1");
+    assert!(repo.git("ls-files --stage a.py").starts_with("100755"));
+}
+
+#[test]
+fn blockers_security_and_jared_are_left_to_a_person() {
+    for (agent, keys) in [
+        ("jared-review", json!({})),
+        ("father-christmas-review", json!({"class": "authorization"})),
+        ("father-christmas-review", json!({"severity": "blocker"})),
+    ] {
+        let offer =
+            with(with(finding("a.py", 3, "limit = 1000"), json!({"fix": "limit = 1"})), keys);
+        let model = FakeModel::start(move |call| says(call, agent, std::slice::from_ref(&offer)));
+        let repo = committed();
+        let review = repo.ask(&model, "HEAD~1 --fix --yes");
+        assert!(outcomes(&review)[0].ends_with("left to a person"), "{}", review.json["fixes"]);
+        assert_eq!(read(&repo), LIMIT);
+    }
+}
+
+#[test]
+fn a_dirty_tree_is_shown_the_patch_and_gets_no_commit() {
+    let (repo, model) = (Repo::new(), renamer(&[("limit = 1000", "limit = 1_000")]));
+    let review = repo.write("a.py", LIMIT).ask(&model, "--fix");
+    assert!(review.run.stderr.contains("-limit = 1000\n+limit = 1_000\n"), "{}", review.run.stderr);
+    assert!(outcomes(&review)[0].contains("`--yes`") && read(&repo) == LIMIT);
+
+    assert_eq!(outcomes(&repo.ask(&model, "--fix --yes")), ["applied"]);
+    assert_eq!(
+        (read(&repo), repo.git("status --porcelain")),
+        (LIMIT.replace("1000", "1_000"), "?? a.py\n".into())
+    );
+}
+
+#[test]
+fn a_file_that_differs_from_what_was_reviewed_is_left() {
+    let repo = committed();
+    repo.write("a.py", format!("# new\n{LIMIT}"));
+    let review = repo.ask(&renamer(&[("limit = 1000", "limit = 1")]), "HEAD~1..HEAD --fix --yes");
+    assert!(outcomes(&review)[0].contains("not the one that was reviewed"));
+    repo.run("review HEAD~1..HEAD~1 --fix").assert_refused(&["must be checked out"]);
+}
+
+#[test]
+fn a_fix_that_does_not_parse_or_validate_is_undone_and_the_others_stay() {
+    let repo = committed().env("SQUAD_VALIDATE", "! grep 80 a.py && test -z \"$OPENAI_API_KEY\"");
+    let model = renamer(&[
+        ("import os", "import (os"),
+        ("limit = 1000", "limit = 1"),
+        ("width = 70", "width = 80"),
+    ]);
+    let review = repo.ask(&model, "HEAD~1 --fix");
+    let undone =
+        ["undone with it, the file does not parse", "undone `validate` exited with 1: width = 80"];
+    assert_eq!(outcomes(&review), [&["applied"], &undone[..]].concat());
+    assert_eq!(
+        (read(&repo), repo.git("status --porcelain")),
+        (LIMIT.replace("1000", "1"), "".into())
+    );
+}
+
+#[test]
+fn what_is_saved_while_a_fix_is_tried_is_not_lost() {
+    let repo = committed().env("SQUAD_VALIDATE", "grep -q 1000 a.py || ! echo typed >> a.py");
+    let review = repo.ask(&renamer(&[("limit = 1000", "limit = 1")]), "HEAD~1 --fix");
+    let copy = text(&review.json["notices"][0]).rsplit(' ').next().unwrap();
+    assert!(fs::read_to_string(repo.path.join(copy)).unwrap().ends_with("typed\n"));
+    assert_eq!(read(&repo), LIMIT);
+}
+
+#[test]
+fn a_repositorys_validation_needs_trust() {
+    let (repo, model) = (committed(), renamer(&[("limit = 1000", "limit = 1")]));
+    let review = repo.settings(&json!({"validate": "touch ran"})).ask(&model, "HEAD~1 --fix");
+    assert!(outcomes(&review)[0].contains("not trusted"), "{}", review.json["fixes"]);
+    assert!(!repo.path.join("ran").exists() && read(&repo) == LIMIT);
+}
+
+#[test]
+fn a_commit_that_a_hook_refuses_is_undone() {
+    let (repo, hook) = (committed(), ".git/hooks/pre-commit");
+    make_executable(repo.write(hook, "#!/bin/sh\necho No >&2; exit 1\n"), hook);
+    let review = repo.ask(&renamer(&[("limit = 1000", "limit = 1")]), "HEAD~1 --fix");
+    assert_eq!(outcomes(&review), ["undone git failed: No"]);
+    assert_eq!(repo.git("status --porcelain"), "");
+}
+
+#[test]
+fn it_pushes_only_when_asked_and_only_the_current_branch() {
+    for (flags, pushed) in [("", ""), ("--push", "  topic\n")] {
+        let repo = Repo::new();
+        repo.git("clone -q --bare . ../remote.git");
+        repo.git("remote add -f origin ../remote.git");
+        repo.git("switch -q -c topic --track origin/main");
+        repo.write("a.py", LIMIT).commit("Add a limit");
+        repo.ask(&renamer(&[("limit = 1000", "limit = 1")]), &format!("--fix {flags}"));
+        assert_eq!(repo.at("../remote.git").git("branch --no-merged main"), pushed);
+        assert_eq!(repo.at("../remote.git").git("log --format=%s main"), "Start\n");
+    }
+}
