@@ -11,6 +11,7 @@ pub mod fix;
 pub mod forge;
 pub mod git;
 mod http;
+pub mod insight;
 pub mod linters;
 pub mod lsp;
 pub mod models;

@@ -84,6 +84,7 @@ impl Commission<'_> {
             fallbacks.iter_mut().for_each(|fallback| {
                 fallback.reason = plugins.secrets().masked(&fallback.reason).unwrap_or_default()
             });
+            session.user.iter().for_each(|user| user.remember_repository(&project.root));
             // A read-only checkout still gets its review.
             let failure = review::record(&report, occasion, &fallbacks, &project, root)
                 .and_then(|()| review::keep(&report, change, &project, root))

@@ -16,7 +16,8 @@ const FILE_LIMIT: usize = 1 << 30;
 
 pub struct Project {
     pub name: String,
-    root: PathBuf,
+    /// The repository's main working tree.
+    pub root: PathBuf,
     /// What is read. In a pull request, that leaves out the files that came with it.
     files: Arc<dyn Files>,
 }
