@@ -2,5 +2,6 @@
 
 mod period;
 pub mod projects;
+pub mod signals;
 
 pub use period::Period;

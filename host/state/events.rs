@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Case, Project};
+use super::{Case, Project, parse_time};
 
 pub const EVENTS_FILE: &str = "squad-metrics.jsonl";
 pub const RAISED: &str = "finding-raised";
@@ -71,7 +71,7 @@ impl Event {
             quote: text("quote"),
             by: self.detail["by"].as_str().unwrap_or("nando").to_owned(),
             reason: text("reason"),
-            date: self.ts.clone(),
+            date: parse_time(&self.ts).map(|time| format!("{time:.0}")).unwrap_or_default(),
             ..Case::default()
         }
     }

@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::events::{OVERTURNED, RAISED, REINSTATED};
 use super::{Case, Dismissals, Event};
 
-const OVERTURNS_TO_LEARN: usize = 3;
+pub const OVERTURNS_TO_LEARN: usize = 3;
 const REMEMBERED_FOR: SignedDuration = SignedDuration::from_hours(90 * 24);
 
 #[derive(Default)]

@@ -24,7 +24,7 @@ pub use dates::{day_of, parse_time, time_in};
 pub use dismissals::{DISMISSALS_FOLDER, Dismissals};
 pub use events::Event;
 pub use folders::UserFolders;
-pub use history::{Habit, History, Judges};
+pub use history::{Habit, History, Judges, OVERTURNS_TO_LEARN};
 pub use kept::Kept;
 pub use lines::records;
 pub use memory::{Learning, Memory};
