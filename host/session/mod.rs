@@ -2,6 +2,7 @@
 //! way to run a review or rule on a finding.
 
 mod conduct;
+mod patterns;
 mod rulings;
 mod steering;
 

@@ -13,6 +13,7 @@ mod known;
 mod last_review;
 mod lines;
 mod memory;
+mod patterns;
 mod project;
 mod trust;
 mod write;
@@ -28,6 +29,9 @@ pub use history::{Habit, History, Judges, OVERTURNS_TO_LEARN};
 pub use kept::Kept;
 pub use lines::records;
 pub use memory::{Learning, Memory};
+pub use patterns::{
+    Citation, LEARNINGS_LOG, Pattern, PatternHome, PatternLibrary, STARTING_LIBRARY,
+};
 pub use project::{Project, STATE_FOLDER};
 pub use trust::TrustStore;
 pub use write::replace_in_repository;

@@ -68,16 +68,7 @@ impl Project {
     }
 
     pub fn lock(&self, name: &str) -> Result<LockedLog> {
-        let open = || {
-            let file = OpenOptions::new()
-                .read(true)
-                .append(true)
-                .create(true)
-                .open(self.prepare(name)?)?;
-            file.lock().map(|()| file)
-        };
-        let name = self.relative(name).display().to_string();
-        Ok(LockedLog { file: open().with_context(|| format!("cannot write {name}"))?, name })
+        LockedLog::open(self.prepare(name), self.relative(name).display().to_string())
     }
 
     /// For watching. Reading and writing go through the other methods, which follow no link.
@@ -99,6 +90,15 @@ impl Project {
 }
 
 impl LockedLog {
+    /// `name` is what errors call it.
+    pub(super) fn open(path: std::io::Result<PathBuf>, name: String) -> Result<Self> {
+        let open = || {
+            let file = OpenOptions::new().read(true).append(true).create(true).open(path?)?;
+            file.lock().map(|()| file)
+        };
+        Ok(Self { file: open().with_context(|| format!("cannot write {name}"))?, name })
+    }
+
     pub fn text(&mut self) -> Result<Text> {
         let mut bytes = Vec::new();
         self.file
