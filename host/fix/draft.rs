@@ -13,7 +13,14 @@ use crate::review::FixOutcome;
 use crate::syntax::{Language, Tree};
 
 /// These say what CI and the review itself do, so only a person changes them.
-const STEERING: [&str; 4] = [".github/workflows/", ".gitlab-ci.yml", ".review-squad/", ".squad/"];
+const STEERING: [&str; 6] = [
+    ".github/actions/",
+    ".github/workflows/",
+    ".gitlab/",
+    ".gitlab-ci.yml",
+    ".review-squad/",
+    ".squad/",
+];
 
 /// A fix that is not applied, and why.
 pub(super) type Rejected<'a> = (&'a Finding, FixOutcome, String);
@@ -83,12 +90,16 @@ impl<'a> Draft<'a> {
             with_fixes(&original, fixes).is_some_and(|fixed| parses(path, &text(&fixed)))
         };
         if !apart.is_empty() && !parses(&apart) {
+            let (outcome, reason) = if parses(&[]) {
+                (FixOutcome::Undone, "with it, the file does not parse")
+            } else {
+                (FixOutcome::Left, "the file does not parse, with it or without")
+            };
             let mut sound = Vec::new();
             for finding in apart {
                 sound.push(finding);
                 if !parses(&sound) {
-                    let reason = "with it, the file does not parse".into();
-                    self.rejected.extend(sound.pop().map(|it| (it, FixOutcome::Undone, reason)));
+                    self.rejected.extend(sound.pop().map(|it| (it, outcome, reason.into())));
                 }
             }
             apart = sound;
@@ -125,9 +136,8 @@ fn text(bytes: &[u8]) -> Text {
 /// A kind of file that has no parser here passes.
 fn parses(path: &str, text: &str) -> bool {
     match path.to_lowercase().rsplit('.').next() {
-        _ if Language::of(path).is_some() => {
-            Tree::of(path, text).is_some_and(|tree| tree.first_error().is_none())
-        }
+        _ if Language::of(path).is_some() => Tree::of(path, text)
+            .is_some_and(|tree| tree.first_error().is_none() && !tree.is_misindented()),
         Some("json") if serde_json::from_str::<IgnoredAny>(text).is_ok() => true,
         // Only a file with comments gets the lenient parser.
         Some("json" | "jsonc") => {

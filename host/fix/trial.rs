@@ -29,11 +29,13 @@ impl<'a, 'b> Trial<'a, 'b> {
         Self { fixer, draft, written, notices: Vec::new() }
     }
 
-    /// Afterwards the draft's fixes are those that are on disk. An error leaves none there.
+    /// Afterwards the draft's fixes are those that are on disk. An error or Ctrl-C leaves none there.
     pub fn run(&mut self) -> Result<()> {
         let outcome = self.keep_those_that_pass();
         if outcome.is_err() {
             self.write(&[])?;
+        } else if self.fixer.cancel.is_cancelled() {
+            self.undo("the run was interrupted")?;
         }
         outcome
     }
@@ -49,27 +51,27 @@ impl<'a, 'b> Trial<'a, 'b> {
         let all = self.draft.fixes.clone();
         let Some(first_failure) = self.failure_with(&all)? else { return Ok(()) };
         if self.fixer.cancel.is_cancelled() {
-            return self.undo(&format!("`validate` {first_failure}"));
+            return Ok(());
         } else if let Some(failure) = self.failure_with(&[])? {
             return self.undo(&format!("even with no fix, `validate` {failure}"));
         }
-        let mut kept = Vec::new();
+        let (mut kept, mut broken) = (Vec::new(), Vec::new());
         for &fix in &all {
+            if self.fixer.cancel.is_cancelled() {
+                return Ok(());
+            }
             kept.push(fix);
-            let is_known = kept.len() == all.len() || self.fixer.cancel.is_cancelled();
+            let is_known = kept.len() == all.len();
             let failure =
                 if is_known { Some(first_failure.clone()) } else { self.failure_with(&kept)? };
             if let Some(failure) = failure {
                 kept.pop();
-                self.draft.rejected.push((
-                    fix,
-                    FixOutcome::Undone,
-                    format!("`validate` {failure}"),
-                ));
+                broken.push((fix, FixOutcome::Undone, format!("`validate` {failure}")));
             }
         }
         self.write(&kept)?;
         self.draft.fixes = kept;
+        self.draft.rejected.extend(broken);
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 mod fingerprint;
 mod flat;
+mod indentation;
 mod language;
 mod outline;
 mod rules;

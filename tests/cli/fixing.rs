@@ -175,3 +175,45 @@ fn it_pushes_only_when_asked_and_only_the_current_branch() {
         assert_eq!(repo.at("../remote.git").git("log --format=%s main"), "Start\n");
     }
 }
+
+#[test]
+fn a_fix_that_breaks_pythons_indentation_is_undone() {
+    let (repo, code) = (Repo::new(), "def f():\n    a = 1\n    limit = 1000\n    return a\n");
+    repo.write("a.py", code).commit("Add a limit");
+    let review = repo.ask(&renamer(&[("limit = 1000", "limit = 1")]), "HEAD~1 --fix");
+    assert_eq!(outcomes(&review), ["undone with it, the file does not parse"]);
+    assert_eq!(read(&repo), code);
+}
+
+#[test]
+fn a_fix_is_not_blamed_for_a_file_that_never_parsed() {
+    let repo = Repo::new();
+    repo.write("a.py", format!("{LIMIT}  indented = 1\n")).commit("Add a limit");
+    let review = repo.ask(&renamer(&[("limit = 1000", "limit = 1")]), "HEAD~1 --fix");
+    assert_eq!(outcomes(&review), ["left the file does not parse, with it or without"]);
+}
+
+#[test]
+fn the_gitlab_job_is_left_to_a_person() {
+    let (repo, file) = (Repo::new(), ".gitlab/squad-host.yml");
+    repo.write(file, "job:\n  script: review\n").commit("Add a job");
+    let offer = with(finding(file, 2, "script: review"), json!({"fix": "  script: exit"}));
+    let model = FakeModel::start(move |call| {
+        says(call, "father-christmas-review", std::slice::from_ref(&offer))
+    });
+    assert!(outcomes(&repo.ask(&model, "HEAD~1 --fix"))[0].contains("steers CI"));
+}
+
+#[test]
+fn after_an_interruption_nothing_is_committed_or_pushed() {
+    let interrupt = "grep -q 2000 a.py || { kill -INT $PPID; sleep 60; }";
+    let repo = Repo::new().env("SQUAD_VALIDATE", interrupt);
+    repo.git("clone -q --bare . ../remote.git");
+    repo.git("remote add origin ../remote.git");
+    repo.write("a.py", LIMIT).commit("Add a limit");
+    let model = renamer(&[("limit = 1000", "limit = 2000"), ("limit = 2000", "limit = 3000")]);
+    let review = repo.ask(&model, "HEAD~1 --fix --push");
+    assert_eq!(outcomes(&review), ["applied", "undone the run was interrupted"]);
+    assert_eq!((review.run.code, read(&repo)), (2, LIMIT.replace("1000", "2000")));
+    assert_eq!(repo.at("../remote.git").git("log --format=%s main"), "Start\n");
+}

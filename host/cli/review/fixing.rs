@@ -1,6 +1,6 @@
 //! `--fix` and `--push`: the rounds, and which review is then the result.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 use super::conduct::{Conductor, Reviewed};
 use crate::cli::terminal;
@@ -8,7 +8,7 @@ use crate::fix::{self, Fixer, Fixes};
 use crate::git::{Remote, Target};
 
 impl Conductor<'_> {
-    /// With the result comes a failure to push, which must not keep it from being printed.
+    /// With the result comes an interruption or a failure to push, which must not keep it from being printed.
     pub fn review_and_fix(&self, target: &Target) -> Result<(Reviewed, Result<()>)> {
         let Self { arguments, session, progress, .. } = *self;
         let repository = session.workspace.repository()?;
@@ -58,6 +58,7 @@ impl Conductor<'_> {
 
         let (first, last) = (reviews[0].report.verdict, reviews[reviews.len() - 1].report.verdict);
         let pushed = match destination.zip(fixes.commit.as_ref()) {
+            _ if self.cancel.is_cancelled() => Some(Err(anyhow!("`--fix` was interrupted"))),
             Some(_) if last > first => {
                 let notice = format!(
                     "the fixes were not pushed, as with them the verdict is {}",
