@@ -2,7 +2,7 @@ name: Review and fix
 
 on:
   pull_request:
-    types: [opened, reopened, synchronize, labeled]
+    types: [opened, reopened, synchronize, labeled, edited]
   pull_request_review_comment:
     types: [created]
   # Pull requests share only what the default branch has cached, and GitHub keeps that for a week.
@@ -16,13 +16,15 @@ jobs:
   review:
     if: >-
       github.event.pull_request && (
-      !github.event.label && !github.event.comment
+      !github.event.label && !github.event.comment && github.event.action != 'edited'
+      || github.event.changes.base
       || github.event.label.name == 'squad:approve-budget'
       || startsWith(github.event.comment.body, '/squad overturn'))
     # A skipped job counts as passed, so it must not have the name of the required check.
     name: >-
       ${{ github.event.pull_request && (
-      !github.event.label && !github.event.comment
+      !github.event.label && !github.event.comment && github.event.action != 'edited'
+      || github.event.changes.base
       || github.event.label.name == 'squad:approve-budget'
       || startsWith(github.event.comment.body, '/squad overturn'))
       && 'squad-host' || 'no review needed' }}

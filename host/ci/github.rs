@@ -51,8 +51,10 @@ pub(super) fn pull_request(repository: &Repository) -> Result<Option<PullRequest
 
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     let head = commit_id(&text(&pull["head"]["sha"]))?;
-    // The event's base can be older than what the branch has merged. The test merge's cannot.
-    let test_merge = given("GITHUB_SHA").map(|merge| repository.first_two_parents(&merge));
+    // The event's base can be older than what the branch has merged. The test merge's cannot,
+    // but just after a change of base it may still be the merge into the old one.
+    let test_merge = given("GITHUB_SHA").filter(|_| event["changes"]["base"].is_null());
+    let test_merge = test_merge.map(|merge| repository.first_two_parents(&merge));
     let base = match test_merge.transpose()?.as_deref() {
         Some([base, merged]) if *merged == head => base.clone(),
         _ => commit_id(&text(&pull["base"]["sha"]))?,

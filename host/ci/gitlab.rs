@@ -22,11 +22,16 @@ pub(super) fn pull_request(repository: &Repository) -> Result<PullRequest> {
     let project = about("PROJECT_ID").map_or_else(|| required("CI_PROJECT_ID"), Ok)?;
     let token = given(GITLAB.token_variable);
     let connect = |token: &str| GitLab::new(&required("CI_API_V4_URL")?, token, &project, number);
+    let forge = token.as_deref().map(connect).transpose()?;
+    // The variable holds only the start of a long description.
+    let is_cut = about("DESCRIPTION_IS_TRUNCATED").as_deref() == Some("true");
+    let whole = forge.as_ref().filter(|_| is_cut).and_then(|forge| forge.description().ok());
+    let description = whole.or_else(|| about("DESCRIPTION"));
     // With merged results, the job's own commit is a test merge.
     let head = about("SOURCE_BRANCH_SHA").map_or_else(|| required("CI_COMMIT_SHA"), Ok)?;
     let mut own = PullRequest {
         name: format!("merge request {number}"),
-        intent: ["TITLE", "DESCRIPTION"].map(|part| about(part).unwrap_or_default()).join("\n\n"),
+        intent: [about("TITLE"), description].map(Option::unwrap_or_default).join("\n\n"),
         base: String::new(),
         head: commit_id(&head)?,
         branch: about("SOURCE_BRANCH_NAME").unwrap_or_default(),
@@ -35,7 +40,7 @@ pub(super) fn pull_request(repository: &Repository) -> Result<PullRequest> {
         platform: &GITLAB,
         server: given("CI_SERVER_URL").unwrap_or_default(),
         files_url: about("PROJECT_URL").map(|url| url + "/-/blob").unwrap_or_default(),
-        forge: token.as_deref().map(connect).transpose()?.map(|forge| Box::new(forge) as _),
+        forge: forge.map(|forge| Box::new(forge) as _),
         token,
     };
     // The author chooses the merge base, and so could choose older and weaker settings.

@@ -68,6 +68,11 @@ impl GitLab {
         Ok(Self { api, project: project.into(), number: number.to_string() })
     }
 
+    pub fn description(&self) -> Result<String> {
+        let request: Value = self.api.get(self.url(&[]))?;
+        Ok(request["description"].as_str().unwrap_or_default().into())
+    }
+
     fn url(&self, path: &[&str]) -> Url {
         self.api.url(&[&["projects", &self.project, "merge_requests", &self.number], path].concat())
     }

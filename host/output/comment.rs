@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use reqwest::Url;
 
 use super::escape::{code_block, code_span, markdown_prose, printable, shortened};
+use super::prose::markdown_blocks;
 use super::{facts, markdown};
 use crate::finding::Finding;
 use crate::review::{Overturned, Report};
@@ -60,7 +61,8 @@ impl Summary<'_> {
         after.extend(report.findings.iter().next().map(|_| {
             format!(
                 "<sub>A false positive? With write access, reply `/squad overturn REASON` to its \
-                 comment, or write `/squad overturn FINGERPRINT REASON` here{}.</sub>",
+                 comment{}. If it has none, write `/squad overturn FINGERPRINT REASON` here and run \
+                 the job again.</sub>",
                 self.then
             )
         }));
@@ -132,7 +134,7 @@ pub fn closed(note: &str, earlier: &str) -> String {
 
 fn explanation(finding: &Finding) -> String {
     let detail = shortened(&finding.detail, DETAIL_BYTES);
-    let mut blocks: Vec<String> = detail.split("\n\n").map(markdown_prose).collect();
+    let mut blocks = markdown_blocks(&detail);
     blocks.extend(facts::request(finding).map(|request| line(&request)));
     blocks.push(format!("<sub>{}</sub>", line(&facts::credit(finding))));
     blocks.retain(|block| !block.is_empty());

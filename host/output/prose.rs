@@ -1,6 +1,6 @@
 //! Markdown that a forge shows as it was written, and acts on in no way.
 
-use super::escape::{code_span, one_line};
+use super::escape::{code_block, code_span, one_line};
 use crate::wording::single_spaced;
 
 /// Tools keep their markers in HTML comments, and look for them in the raw text.
@@ -30,6 +30,33 @@ pub fn markdown_prose(text: &str) -> String {
 pub(super) fn markdown_paragraphs(texts: &[String]) -> String {
     let paragraphs = texts.iter().flat_map(|text| text.split("\n\n")).map(markdown_prose);
     paragraphs.filter(|paragraph| !paragraph.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+/// The paragraphs, list items and fenced code of a text, each as a block that is only shown.
+pub(super) fn markdown_blocks(text: &str) -> Vec<String> {
+    let is_fence = |line: &str| line.trim_start().starts_with("```");
+    let starts_item = |line: &str| {
+        let unnumbered = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+        ["- ", "* ", ". "].iter().any(|mark| unnumbered.starts_with(mark))
+    };
+    let (mut blocks, mut lines) = (Vec::new(), text.lines().peekable());
+    while let Some(first) = lines.next() {
+        if is_fence(first) && first.matches("```").count() == 1 {
+            let code: Vec<&str> = lines.by_ref().take_while(|line| !is_fence(line)).collect();
+            let code = code.join("\n");
+            let is_plain =
+                !(code.is_empty() || code.contains(COMMENT_START) || code.contains("```"));
+            blocks.push(if is_plain { code_block(&code) } else { markdown_prose(&code) });
+        } else {
+            let goes_on = |it: &&str| !(it.trim().is_empty() || is_fence(it) || starts_item(it));
+            let rest = std::iter::from_fn(|| lines.next_if(goes_on));
+            blocks.push(markdown_prose(
+                &[first].into_iter().chain(rest).collect::<Vec<_>>().join(" "),
+            ));
+        }
+    }
+    blocks.retain(|block| !block.is_empty());
+    blocks
 }
 
 #[derive(Default)]
@@ -108,6 +135,14 @@ mod tests {
         ] {
             assert_eq!(markdown_prose(text), prose);
         }
+    }
+
+    #[test]
+    fn code_and_lists_keep_their_lines_and_no_fence_keeps_its_tag() {
+        let text = "It is\noff:\n```suggestion\nif a:\n\n    b\n```\n- one\n2. two\n\n```\n<!-- x";
+        let blocks =
+            ["It is off:", "```\nif a:\n\n    b\n```", "\\- one", "2\\. two", "\\<\\!-- x"];
+        assert_eq!(markdown_blocks(text), blocks);
     }
 
     fn hostile_text() -> impl Strategy<Value = String> {

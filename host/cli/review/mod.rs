@@ -181,6 +181,17 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     }
     let mut outcomes: Vec<Result<()>> =
         destinations.iter().map(|destination| destination.write(&report, &session)).collect();
+    if pull_request.is_some() {
+        // For `/squad overturn`: a fork's findings have no comment to reply to.
+        for it in report.findings.iter() {
+            terminal::log(&format!(
+                "Fingerprint of {} at {}: {}",
+                it.id,
+                it.place(),
+                it.fingerprint
+            ));
+        }
+    }
     let is_annotated = destinations[0].format == Format::Github;
     if !matches!(posted, Ok(Posted::Yes)) && ci::is_github_actions() && !is_annotated {
         outcomes.push(Destination::annotate_on_stderr(&report));

@@ -175,3 +175,12 @@ fn posting_needs_a_job_and_a_token() {
     let job = pull.job(Trigger::Push).env("GITLAB_TOKEN", "");
     job.run("review --post").assert_refused(&["GITLAB_TOKEN", "`api`"]);
 }
+
+#[test]
+fn a_forks_finding_is_overturned_with_the_fingerprint_in_the_log() {
+    let pull = Pull::open_from(Kind::GitHub, true, &[], &[("a.py", SHELL)]);
+    let log = pull.job(Trigger::Push).run("review --post --format text").stderr;
+    let line = log.lines().find_map(|line| line.strip_prefix("Fingerprint of M1 at a.py:2: "));
+    pull.forge.say("maintainer", &format!("/squad overturn {} Ours", line.unwrap()));
+    assert_eq!(pull.review("--post").outcome(), ("APPROVE", 0));
+}

@@ -1,5 +1,5 @@
 use fake_forge::{Kind, Trigger};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{BOTH, Pull, SHELL, assert_says};
 use crate::script::{CALC, quiet, sent};
@@ -107,4 +107,27 @@ fn the_bases_linters_run_with_no_token_and_never_on_a_fork() {
         let environment = std::fs::read_to_string(job.path.join("ran")).ok();
         assert_eq!(environment.map(|it| it.contains("TOKEN")), (!is_fork).then_some(false));
     }
+}
+
+#[test]
+fn after_a_change_of_base_a_stale_test_merge_does_not_steer() {
+    let pull =
+        Pull::open(Kind::GitHub, &[(SETTINGS, r#"{"ignore": ["a.py"]}"#)], &[("a.py", SHELL)]);
+    let job = pull.job(Trigger::Push);
+    pull.push_to_base(&[(SETTINGS, "{}")]);
+    let file = job.path.with_file_name("event.json");
+    let mut event: Value = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
+    event["changes"] = json!({"base": {"ref": {"from": "lenient"}}});
+    event["pull_request"]["base"]["sha"] = pull.author.git("rev-parse main").trim().into();
+    std::fs::write(file, event.to_string()).unwrap();
+    assert_eq!(job.review("").places(), ["a.py:2"]);
+}
+
+#[test]
+fn a_long_description_is_read_to_its_end() {
+    let (pull, model) = (Pull::open(Kind::GitLab, &[], &[("calc.py", CALC)]), quiet());
+    let description = "Some background. ".repeat(170) + "It must round up.";
+    pull.forge.open("main", "topic", "Add the export", &description, false);
+    pull.job(Trigger::Push).ask(&model, "--mode full");
+    assert_says(&sent(&model, ""), &["It must round up."]);
 }
