@@ -14,8 +14,8 @@ use crate::{files_below, root, run, target_folder};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const FEATURES: &str = "-Ctarget-feature=+simd128";
-const BUILT_IN: [&str; 7] =
-    ["adapters", "chunker", "classifier", "impact", "linters", "rules", "secrets"];
+const BUILT_IN: [&str; 8] =
+    ["adapters", "chunker", "classifier", "drift", "impact", "linters", "rules", "secrets"];
 const FIXTURE_WORLDS: [&str; 3] = ["chunker", "classifier", "reviewer"];
 
 struct Component {

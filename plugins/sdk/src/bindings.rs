@@ -60,3 +60,15 @@ pub mod linter {
         with: { "squad:plugin/log@0.1.0": super::classifier::squad::plugin::log },
     });
 }
+
+pub mod drift {
+    wit_bindgen::generate!({
+        path: "../../wit",
+        world: "drift",
+        additional_derives: [PartialEq],
+        pub_export_macro: true,
+        export_macro_name: "export_drift",
+        default_bindings_module: "squad_sdk::bindings::drift",
+        with: { "squad:plugin/log@0.1.0": super::classifier::squad::plugin::log },
+    });
+}

@@ -9,6 +9,7 @@ pub mod adapter;
 pub mod bindings;
 pub mod chunker;
 pub mod classifier;
+pub mod drift;
 mod lines;
 pub mod linter;
 pub mod paths;
