@@ -13,14 +13,18 @@ use crate::change::{Text, decode};
 use crate::disk::Files;
 use crate::finding::Mode;
 
-const FOLDER: &str = ".squad/agents";
-const FILE_LIMIT: usize = 1 << 20;
+pub const FOLDER: &str = ".squad/agents";
+pub const FILE_LIMIT: usize = 1 << 20;
 
 macro_rules! built_in {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../agents/", $name, ".md")))),*] };
+    ($folder:literal: $($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../", $folder, "/", $name, ".md")))),*]
+    };
 }
 
-const BUILT_IN: [(&str, &str); 8] = built_in!(
+/// Each name, with its text.
+pub const BUILT_IN: [(&str, &str); 8] = built_in!(
+    "agents":
     "father-christmas-review",
     "jared-review",
     "jared-audit",
@@ -29,6 +33,13 @@ const BUILT_IN: [(&str, &str); 8] = built_in!(
     "nando-review",
     "emily-review",
     "classifier"
+);
+pub const REFERENCES: [(&str, &str); 4] = built_in!(
+    "agents/_shared":
+    "father-christmas-craft",
+    "jared-security-intelligence",
+    "nando-intelligence",
+    "stevey-design-principles"
 );
 
 #[derive(Clone, Debug, Default)]
@@ -82,13 +93,7 @@ impl Agents {
             agents.push(file::read(Agent::named(name), text, &mut notices)?);
         }
         for file_name in repository.list(Path::new(FOLDER)).context(FOLDER)? {
-            let name = file_name
-                .rsplit_once('.')
-                .filter(|(_, extension)| extension.eq_ignore_ascii_case("md"));
-            let Some((name, _)) = name.filter(|(name, _)| !name.eq_ignore_ascii_case("readme"))
-            else {
-                continue;
-            };
+            let Some(name) = name_of(&file_name) else { continue };
             let source = format!("{FOLDER}/{file_name}");
             // The name goes into a header and a variable.
             let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
@@ -105,9 +110,7 @@ impl Agents {
                 agents.iter().position(|agent: &Agent| agent.name.eq_ignore_ascii_case(name));
             let base = known.map_or_else(|| Agent::named(name), |index| agents[index].clone());
             let base = Agent { source: Some(source.clone()), ..base };
-            let agent =
-                file::read(base, &Text::new(&decode(&bytes)).replace('\r', "\n"), &mut notices)
-                    .context(source.clone())?;
+            let agent = file::read(base, &text_of(&bytes), &mut notices).context(source.clone())?;
             match known {
                 Some(index) => agents[index] = agent,
                 None if agent.modes.is_empty() => {
@@ -131,6 +134,17 @@ impl Agents {
     }
 }
 
+/// Nothing for a file that holds no prompt.
+pub fn name_of(file_name: &str) -> Option<&str> {
+    let (name, extension) = file_name.rsplit_once('.')?;
+    (extension.eq_ignore_ascii_case("md") && !name.eq_ignore_ascii_case("readme")).then_some(name)
+}
+
+/// With `\n` line ends, however the prompt was saved.
+pub fn text_of(bytes: &[u8]) -> String {
+    Text::new(&decode(bytes)).replace('\r', "\n")
+}
+
 impl Agent {
     /// The agent that this text would make, in a file of that name without `.md`.
     pub fn from_prompt(name: &str, text: &str) -> Result<Self> {
@@ -151,27 +165,5 @@ impl Agent {
             emoji: "🔎".into(),
             ..Self::default()
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_agent_carries_the_sections_of_its_canonical_reference() {
-        let mut checked = 0;
-        for (name, text) in BUILT_IN {
-            let Some(reference) = text.lines().find_map(|line| line.strip_prefix("canonical: "))
-            else {
-                continue;
-            };
-            let reference = format!("{}/agents/_shared/{reference}.md", env!("CARGO_MANIFEST_DIR"));
-            for section in std::fs::read_to_string(reference).unwrap().split("\n## ").skip(1) {
-                assert!(text.contains(section), "{name} has drifted from: {section}");
-                checked += 1;
-            }
-        }
-        assert!(checked > 0);
     }
 }

@@ -7,6 +7,7 @@ mod kind;
 pub mod limits;
 mod origin;
 mod shift;
+mod splice;
 mod text;
 
 use std::sync::Arc;
@@ -17,6 +18,7 @@ pub use hunk::Hunk;
 pub use kind::FileKind;
 pub use origin::Origin;
 pub use shift::{Edit, Shift};
+pub use splice::splice;
 pub use text::{Text, decode};
 
 pub struct Change {

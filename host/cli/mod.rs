@@ -2,6 +2,7 @@
 
 mod destination;
 mod doctor;
+mod drift;
 mod flags;
 mod init;
 mod init_ci;
@@ -56,6 +57,8 @@ enum Command {
     Doctor(flags::ExplainFlags),
     /// List the offline checks, or explain one
     Rules(rules::Arguments),
+    /// Compare the agents' prompts with their canonical references
+    Drift(drift::Arguments),
     /// List plugins, add one, or start writing one
     Plugin(plugin::Arguments),
     /// Explain which model each agent gets, and list the catalogue
@@ -98,6 +101,7 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::Init(arguments) => init::run(arguments),
         Command::Doctor(flags) => doctor::run(&flags),
         Command::Rules(arguments) => rules::run(&arguments),
+        Command::Drift(arguments) => drift::run(arguments),
         Command::Plugin(arguments) => plugin::run(&arguments),
         Command::Models(arguments) => models::run(&arguments),
         Command::Trust(arguments) => trust::run(&arguments),

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use serde::de::IgnoredAny;
 
-use super::splice::splice;
-use crate::change::{Text, decode, limits};
+use crate::change::{Text, decode, limits, splice};
 use crate::disk;
 use crate::finding::{Finding, Severity, is_security_class};
 use crate::review::FixOutcome;

@@ -1,7 +1,6 @@
 //! Review-and-fix: applies the fixes that are safe, commits them, and reviews again.
 
 mod draft;
-mod splice;
 mod trial;
 
 use std::collections::{BTreeSet, HashSet};

@@ -22,6 +22,11 @@ impl Repository {
         Ok(fields(&listed).map(|path| disk::report_name(&disk::path_from_bytes(path))).collect())
     }
 
+    /// Whether checking that file out of HEAD would give exactly these bytes.
+    pub fn can_restore(&self, path: &str, bytes: &[u8]) -> bool {
+        self.run(&["cat-file", "--filters", &format!("HEAD:{path}")]).is_ok_and(|it| it == bytes)
+    }
+
     pub fn detach_at(&self, commit: &str) -> Result<()> {
         run(&mut self.acting(&["checkout", "--quiet", "--detach", commit, "--"])).map(drop)
     }

@@ -1,5 +1,6 @@
 //! How the squad performs, from the records of many projects.
 
+pub mod drift;
 mod period;
 pub mod projects;
 pub mod signals;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use tower_lsp::lsp_types::{self, Url};
 
 use super::editor::Editor;
+use super::findings::drift::Drifted;
 use super::findings::{Mark, Note};
 use super::scan::{Cause, Scanned};
 use super::text::{Buffer, Encoding, Snapshot};
@@ -38,6 +39,7 @@ pub struct Document {
     pub setup: Option<Arc<Setup>>,
     pub layers: Layers,
     pub notes: Vec<Note>,
+    pub drift: Drifted,
     /// A review of the user's changes named it, so its findings outlast its tab.
     pub is_listed: bool,
     /// Since its last scan.
@@ -87,6 +89,7 @@ impl Documents {
             setup: None,
             layers: Layers::default(),
             notes: Vec::new(),
+            drift: Drifted::default(),
             is_listed: false,
             is_edited: false,
             compared: Default::default(),
@@ -130,7 +133,7 @@ impl Documents {
             document.layers = Layers::default();
         }
         document.layers.anywhere.clear();
-        (document.version, document.compared) = Default::default();
+        (document.version, document.compared, document.drift) = Default::default();
         (document.scanned, document.unanswered) = Default::default();
         if document.is_spent() {
             self.remove(uri);
@@ -198,6 +201,7 @@ impl Document {
         let is_added =
             |gate: &String| gate.lines().next().is_some_and(|heading| text.contains(heading));
         self.notes.retain(|note| !note.gate.as_ref().is_some_and(is_added));
+        self.drift.outdate();
         self.buffer.replace(bytes, text);
         (self.snapshot, self.is_edited) = (None, true);
     }

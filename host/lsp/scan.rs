@@ -10,7 +10,7 @@ use tower_lsp::lsp_types::Url;
 use super::document::{Document, Layers, Tab};
 use super::editor::Editor;
 use super::findings::carry::Saved;
-use super::findings::{MOST_MARKS, Mark, Note, gates};
+use super::findings::{MOST_MARKS, Mark, Note, drift, gates};
 use super::reviews::on_save;
 use super::text::Snapshot;
 use super::workspace::{Place, Setup};
@@ -108,7 +108,7 @@ impl Scan {
     /// Nothing if the document was closed.
     fn quick(
         &self,
-        editor: &Editor,
+        editor: &Arc<Editor>,
         cause: Cause,
         scanned: &mut Scanned,
     ) -> Result<Option<Subject>> {
@@ -149,6 +149,7 @@ impl Scan {
                 document.setup = None;
             }
             document.adopt(&setup);
+            drift::schedule(editor, &self.tab.uri, document);
             if cause != Cause::Surroundings {
                 editor.publish_anyway(&self.tab.uri);
             }

@@ -8,7 +8,7 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
 use super::editor::Editor;
-use super::findings::{actions, hover, rulings};
+use super::findings::{actions, drift, hover, rulings};
 use super::protocol::{self, Abilities, Argument};
 use super::reviews::{self, Subject};
 use super::scan::{self, Cause};
@@ -73,6 +73,7 @@ impl LanguageServer for Server {
             .iter()
             .for_each(|change| document.replace(change.range, &change.text));
         document.version = Some(version);
+        drift::schedule(&self.0, &uri, document);
         self.0.publish(&uri);
     }
 

@@ -9,6 +9,7 @@ use tower_lsp::lsp_types::Url;
 
 use super::document::Document;
 use super::editor::Editor;
+use super::findings::drift;
 use super::scan::{self, Cause};
 use super::workspace::{Place, Root, Setup};
 use crate::change::{Text, decode, limits};
@@ -41,6 +42,7 @@ pub fn refresh(editor: &Arc<Editor>, root: &Arc<Root>) {
         .filter_map(|(uri, document)| Some((uri.clone(), document.place.clone().filter(is_ours)?)))
         .collect();
     for (uri, place) in ours {
+        drift::follow_references(editor, &uri, &place);
         let (is_as_saved, is_outdated) =
             (compare_with_disk(editor, &uri, &place), place.is_outdated());
         let mut documents = editor.documents();

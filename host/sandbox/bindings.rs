@@ -26,6 +26,15 @@ pub mod chunker {
     });
 }
 
+pub mod drift {
+    wasmtime::component::bindgen!({
+        path: "wit",
+        world: "drift",
+        additional_derives: [serde::Serialize, serde::Deserialize],
+        with: { "squad:plugin/log": super::log },
+    });
+}
+
 pub mod linter {
     wasmtime::component::bindgen!({
         path: "wit",

@@ -37,6 +37,7 @@ impl Module {
             "adapter" => "encode",
             "chunker" => "plan",
             "classifier" => "classify",
+            "drift" => "compare",
             _ => "review",
         };
         // Exports are named in the bytes, and making an instance to ask would run the module's code.

@@ -8,11 +8,12 @@ use crate::settings::Role;
 
 /// That of the package in `wit/`.
 const VERSION: &str = "0.1.0";
-const INTERFACES: [(&str, Role); 4] = [
+const INTERFACES: [(&str, Role); 5] = [
     ("classify", Role::Classifier),
     ("plan", Role::Chunker),
     ("review", Role::Reviewer),
     ("adapt", Role::Adapter),
+    ("compare", Role::Drift),
 ];
 
 #[derive(Clone, Copy, PartialEq)]

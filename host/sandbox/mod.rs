@@ -5,6 +5,7 @@ mod bindings;
 mod call;
 mod chunker;
 mod classifier;
+mod drift;
 mod engine;
 #[cfg(feature = "extism")]
 mod extism;
@@ -31,6 +32,10 @@ pub use adapter::{
 };
 pub use chunker::{Chunk, ChunkPlan, Chunker, Strategy};
 pub use classifier::{Classifier, Route};
+pub use drift::{
+    Comparer, Document as DriftDocument, Edit as SectionEdit, Section as ComparedSection,
+    Status as SectionStatus,
+};
 pub use format::{Format, wrap};
 pub use linter::{Diagnostic, Level as LintLevel, LinterFormats, Point, Unit};
 pub use repo::Repo;
@@ -47,7 +52,7 @@ use plugin::Plugin;
 
 pub const COMPONENT_LIMIT: usize = 128 << 20;
 /// Each name, with its world.
-pub const BUILT_IN: [(&str, &str); 7] = [
+pub const BUILT_IN: [(&str, &str); 8] = [
     ("classifier", "classifier"),
     ("chunker", "chunker"),
     ("secrets", "reviewer"),
@@ -55,6 +60,7 @@ pub const BUILT_IN: [(&str, &str); 7] = [
     ("impact", "reviewer"),
     ("adapters", "adapter"),
     ("linters", "linter"),
+    ("drift", "drift"),
 ];
 
 macro_rules! built_in {
@@ -73,6 +79,7 @@ pub struct Plugins {
     pub chunker: Chunker,
     pub adapter: Adapter,
     pub linter_formats: LinterFormats,
+    pub drift: Comparer,
     /// The built-in `secrets` comes first.
     pub reviewers: Vec<Reviewer>,
     pub rules: Arc<Rulebook>,
@@ -134,6 +141,7 @@ impl Plugins {
             Role::Adapter => plugins.adapter.own.as_ref().expect("it was added").verify(),
             Role::Chunker => plugins.chunker.0.verify(),
             Role::Classifier => plugins.classifier.0.verify(),
+            Role::Drift => plugins.drift.0.verify(),
             Role::Reviewer => plugins.reviewers.last().expect("it was added").plugin.verify(),
         }?;
         Ok(role)
@@ -161,6 +169,7 @@ impl Plugins {
             chunker: Chunker(built_in!(sandbox, "chunker")),
             adapter: Adapter { built_in: built_in!(sandbox, "adapters"), own: None },
             linter_formats: LinterFormats(built_in!(sandbox, "linters")),
+            drift: Comparer(built_in!(sandbox, "drift")),
             reviewers: vec![
                 Reviewer::new(built_in!(sandbox, "secrets"), rules, true),
                 Reviewer::new(built_in!(sandbox, "rules"), rules, true),
@@ -177,6 +186,7 @@ impl Plugins {
             Role::Adapter => self.adapter.own = Some(Plugin::new(sandbox, name, wasm)),
             Role::Chunker => self.chunker = Chunker(Plugin::new(sandbox, name, wasm)),
             Role::Classifier => self.classifier = Classifier(Plugin::new(sandbox, name, wasm)),
+            Role::Drift => self.drift = Comparer(Plugin::new(sandbox, name, wasm)),
             Role::Reviewer => {
                 let is_new = self.reviewer(name).is_none();
                 ensure!(is_new, "two reviewers are named `{name}`. Rename the one in `plugins`");

@@ -97,8 +97,8 @@ pub struct PluginSetting {
     pub sha256: String,
 }
 
-// A classifier or chunker replaces the built-in one. A reviewer joins the others, and an adapter
-// serves the provider `plugin`.
+// A classifier, chunker or drift plugin replaces the built-in one. A reviewer joins the others, and
+// an adapter serves the provider `plugin`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
@@ -106,6 +106,7 @@ pub enum Role {
     Chunker,
     Reviewer,
     Adapter,
+    Drift,
 }
 
 impl Role {
@@ -115,6 +116,7 @@ impl Role {
             Self::Chunker => "chunker",
             Self::Reviewer => "reviewer",
             Self::Adapter => "adapter",
+            Self::Drift => "drift",
         }
     }
 }

@@ -34,3 +34,15 @@ pub fn replace_in_repository(root: &Path, relative: &Path, bytes: &[u8]) -> io::
     }
     file.persist(path).map(drop).map_err(|failure| failure.error)
 }
+
+/// Writes `bytes` beside `path`, as `NAME.bak` or `NAME.2.bak` and so on, and as private as it is.
+pub fn back_up(path: &Path, bytes: &[u8]) -> io::Result<PathBuf> {
+    let names = (2..).map(|number| format!("{number}.bak"));
+    let mut backups =
+        ["bak".into()].into_iter().chain(names).map(|it| path.with_added_extension(it));
+    let backup = backups.find(|it| it.symlink_metadata().is_err()).expect("names do not run out");
+    let mut file = std::fs::File::create_new(&backup)?;
+    file.set_permissions(path.metadata()?.permissions())?;
+    file.write_all(bytes)?;
+    file.sync_all().map(|()| backup)
+}

@@ -55,7 +55,8 @@ fn list(as_json: bool) -> Result<Exit> {
 
     let built_in = BUILT_IN.iter().map(|&(name, role)| {
         let replaces = |own: &&PluginSetting| {
-            matches!(own.role, Role::Classifier | Role::Chunker) && own.role.name() == role
+            matches!(own.role, Role::Classifier | Role::Chunker | Role::Drift)
+                && own.role.name() == role
         };
         let replacement = in_effect.plugins.iter().rfind(replaces);
         let state = replacement.map_or("ready".into(), |own| format!("replaced by {}", own.name));

@@ -38,6 +38,7 @@ pub fn run(Arguments { folder, role }: &Arguments) -> Result<(Value, String)> {
         Role::Adapter => sources!("adapter"),
         Role::Chunker => sources!("chunker"),
         Role::Classifier => sources!("classifier"),
+        Role::Drift => sources!("drift"),
         Role::Reviewer => sources!("reviewer"),
     };
     let files = [

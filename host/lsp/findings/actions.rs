@@ -9,11 +9,13 @@ use tower_lsp::lsp_types::{
     OneOf, OptionalVersionedTextDocumentIdentifier, TextDocumentEdit, TextEdit, Url, WorkspaceEdit,
 };
 
+use super::drift::{self, Mend};
 use super::{Mark, diagnostics};
 use crate::lsp::document::Document;
 use crate::lsp::protocol::{self, Abilities, Argument};
 use crate::lsp::workspace::Standing;
 use crate::output::one_line;
+use crate::sandbox::SectionEdit;
 
 /// A selection of a whole file would otherwise bury the reviews under a thousand fixes.
 const MOST_FINDINGS: usize = 10;
@@ -58,6 +60,15 @@ pub fn offer(
             ..quick_fix(&format!("add a gate for {}", note.code))
         });
     }
+    let mends = &document.drift.mends;
+    let is_here =
+        |mend: &&Mend| meets(&document.buffer.line(mend.note.line.saturating_sub(1)), &lines);
+    if mends.len() > 1 && mends.iter().any(|mend| is_here(&mend)) {
+        actions.push(offer.copying(&format!("all {} sections", mends.len()), mends));
+    }
+    for mend in mends.iter().filter(is_here).take(MOST_FINDINGS) {
+        actions.push(offer.copying(&format!("\"{}\"", mend.heading), std::slice::from_ref(mend)));
+    }
     actions.extend(offer.reviews(params));
 
     let is_wanted = |action: &CodeAction| {
@@ -93,6 +104,16 @@ impl Offer<'_> {
         all.map(|action| CodeAction { diagnostics: shown.clone(), ..action }).collect()
     }
 
+    fn copying(&self, what: &str, mends: &[Mend]) -> CodeAction {
+        let edits = SectionEdit::in_order(mends.iter().map(|mend| &mend.edit)).into_iter();
+        let shown = mends.iter().map(|mend| diagnostics::of_note(self.document, &mend.note));
+        CodeAction {
+            diagnostics: Some(shown.collect()),
+            edit: Some(self.edits(edits.map(|it| drift::in_buffer(&self.document.buffer, it)))),
+            ..quick_fix(&format!("copy {what} from the reference"))
+        }
+    }
+
     fn reviews(&self, params: &CodeActionParams) -> Vec<CodeAction> {
         let review = |what: &str, command, range| {
             let action = CodeAction { kind: None, ..quick_fix(&format!("review {what}")) };
@@ -122,14 +143,21 @@ impl Offer<'_> {
     }
 
     fn edit(&self, bytes: &Range<usize>, text: &str) -> WorkspaceEdit {
-        let Document { buffer, version, .. } = self.document;
-        let text = text.replace("\r\n", "\n").replace('\n', &buffer.line_end());
-        let (edit, uri) = (TextEdit::new(buffer.range(bytes), text), self.uri.clone());
+        self.edits([(bytes.clone(), text.to_owned())].into_iter())
+    }
+
+    fn edits(&self, edits: impl Iterator<Item = (Range<usize>, String)>) -> WorkspaceEdit {
+        let (Document { buffer, version, .. }, uri) = (self.document, self.uri.clone());
+        let edits = edits.map(|(bytes, text)| {
+            let text = text.replace("\r\n", "\n").replace('\n', &buffer.line_end());
+            TextEdit::new(buffer.range(&bytes), text)
+        });
         if !self.abilities.versioned_edits {
-            return WorkspaceEdit::new(HashMap::from([(uri, vec![edit])]));
+            return WorkspaceEdit::new(HashMap::from([(uri, edits.collect())]));
         }
         let text_document = OptionalVersionedTextDocumentIdentifier { uri, version: *version };
-        let edits = vec![TextDocumentEdit { text_document, edits: vec![OneOf::Left(edit)] }];
+        let edits =
+            vec![TextDocumentEdit { text_document, edits: edits.map(OneOf::Left).collect() }];
         WorkspaceEdit {
             document_changes: Some(DocumentChanges::Edits(edits)),
             ..WorkspaceEdit::default()

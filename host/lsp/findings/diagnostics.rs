@@ -17,7 +17,8 @@ use crate::output::one_line;
 const PAST_CASES_SHOWN: usize = 3;
 
 pub fn of(document: &Document) -> Vec<Diagnostic> {
-    let notes = document.notes.iter().map(|note| of_note(document, note));
+    let notes =
+        document.notes.iter().chain(&document.drift.notes).map(|note| of_note(document, note));
     notes.chain(document.marks().filter_map(|mark| of_mark(document, mark))).collect()
 }
 

@@ -3,6 +3,7 @@
 pub mod actions;
 pub mod carry;
 pub mod diagnostics;
+pub mod drift;
 pub mod gates;
 pub mod hover;
 mod mark;

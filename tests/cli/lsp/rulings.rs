@@ -79,7 +79,7 @@ fn three_overturns_are_told_on_the_finding_and_on_the_prompt() {
     let (repo, prompt) = (Repo::new(), ".squad/agents/jared-review.md");
     let mut editor = repo
         .write("a.py", lines.join("\n"))
-        .write(prompt, "Be Jared.")
+        .write(prompt, "---\ncanonical: none\n---\nBe Jared.")
         .editor_asking(&model, json!({}));
     editor.open("a.py");
     editor.open(prompt);

@@ -12,8 +12,13 @@ use crate::e2e::project::Project;
 
 type Check = fn(&mut Project) -> Result<()>;
 
-pub const CHECKS: [(&str, Check); 4] =
-    [("reviewer", reviews), ("classifier", classifies), ("chunker", chunks), ("adapter", adapts)];
+pub const CHECKS: [(&str, Check); 5] = [
+    ("reviewer", reviews),
+    ("classifier", classifies),
+    ("chunker", chunks),
+    ("adapter", adapts),
+    ("drift", compares),
+];
 
 /// Follows the printed steps, and commits what they leave.
 pub fn generate(binary: &Path, role: &str, toolchain: &Toolchain) -> Result<Project> {
@@ -54,6 +59,15 @@ fn chunks(project: &mut Project) -> Result<()> {
     let chunks = review.document["chunking"]["chunks"].as_array().into_iter().flatten();
     let chunks: Vec<_> = chunks.map(|chunk| json!([chunk["label"], chunk["file_count"]])).collect();
     review.expect("its chunks", chunks == [json!(["docs", 11]), json!(["code", 11])])
+}
+
+fn compares(project: &mut Project) -> Result<()> {
+    project.write("agents/_shared/manners.md", "Be kind.\n")?;
+    project.write("agents/dba.md", "Mind your manners.\n")?;
+    project.ask(&["drift", "--fix"])?;
+    let fixed = std::fs::read_to_string(project.folder.join("agents/dba.md"))?;
+    ensure!(fixed == "Mind your manners.\nBe kind.\n", "its edit left: {fixed}");
+    Ok(())
 }
 
 fn adapts(project: &mut Project) -> Result<()> {

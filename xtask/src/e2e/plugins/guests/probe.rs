@@ -77,6 +77,18 @@ pub fn plan(Json((paths,)): Json<(Vec<String>,)>) -> FnResult<Json<Value>> {
 }
 
 #[plugin_fn]
+pub fn compare(Json((agents, references, _)): Json<(Value, Value, u8)>) -> FnResult<Json<Value>> {
+    let wanted = text(&references[0]["text"]).trim();
+    let status = if text(&agents[0]["text"]).contains(wanted) { "Synced" } else { "Missing" };
+    let section = json!({
+        "heading": "Everything", "status": status, "similarity": 0, "reference_line": 1,
+        "fix": {"start": 2, "count": 0, "text": wanted},
+    });
+    let comparison = json!({"agent": 0, "reference": 0, "score": 0, "sections": [section]});
+    Ok(Json(json!({"ranking": [comparison], "problems": []})))
+}
+
+#[plugin_fn]
 pub fn encode(Json((_, prompt)): Json<(Value, Value)>) -> FnResult<Json<Value>> {
     let body = ["system", "shared", "task"].map(|part| text(&prompt[part])).join("\n\n");
     let headers = [("content-type", "text/plain")];

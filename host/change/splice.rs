@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 
-/// `fixes` are in order and do not overlap. Nothing if one cannot be written in the file's encoding.
-pub(super) fn splice(bytes: &[u8], fixes: &[(RangeInclusive<u32>, &str)]) -> Option<Vec<u8>> {
+/// `fixes` are in order and do not overlap. An empty range, such as `3..=2`, inserts before its start.
+/// Nothing if one cannot be written in the file's encoding.
+pub fn splice(bytes: &[u8], fixes: &[(RangeInclusive<u32>, &str)]) -> Option<Vec<u8>> {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
     let encode = |text: &str| -> Vec<u8> {
         match encoding {
@@ -28,13 +29,24 @@ pub(super) fn splice(bytes: &[u8], fixes: &[(RangeInclusive<u32>, &str)]) -> Opt
         let (first, after) = (*replaced.start() as usize - 1, *replaced.end() as usize);
         spliced.extend(lines.get(next..first)?.concat());
         let old = lines.get(first..after)?;
-        let usual_end = lines[..after].iter().rev().find_map(|line| end_of(line)).unwrap_or(&lf);
+        let mut nearest = lines[..after].iter().rev().chain(&lines[after..]);
+        let usual_end = nearest.find_map(|line| end_of(line)).unwrap_or(&lf);
+        // A file that has no final line end keeps having none.
+        let follows_open_line = spliced.len() > mark && !spliced.ends_with(&lf);
+        let last_end = match old.last() {
+            Some(last) => end_of(last),
+            None if follows_open_line => {
+                spliced.extend(usual_end);
+                None
+            }
+            None => Some(usual_end),
+        };
         let mut new = text.split('\n').enumerate().peekable();
         while let Some((index, line)) = new.next() {
             spliced.extend(encode(line.trim_end_matches('\r')));
             spliced.extend(match new.peek() {
                 Some(_) => old.get(index).and_then(|old| end_of(old)).unwrap_or(usual_end),
-                None => end_of(old.last()?).map_or(&[][..], Vec::as_slice),
+                None => last_end.map_or(&[][..], Vec::as_slice),
             });
         }
         next = after;
@@ -61,6 +73,15 @@ mod tests {
     fn marks_and_mixed_line_ends_stay() {
         let fixed = splice(b"\xef\xbb\xbfa\r\nb\nc\r\nd", &[(1..=1, "A\nB"), (4..=4, "D\nE")]);
         assert_eq!(fixed.unwrap(), b"\xef\xbb\xbfA\r\nB\r\nb\nc\r\nD\r\nE");
+    }
+
+    #[test]
+    fn lines_are_inserted_at_either_end() {
+        let before = |line: u32| line..=line - 1;
+        let fixes = [(before(1), "A"), (1..=1, "B"), (before(3), "C"), (before(3), "\nD")];
+        let fixed = splice(b"\xef\xbb\xbfa\r\nb", &fixes);
+        assert_eq!(fixed.unwrap(), b"\xef\xbb\xbfA\r\nB\r\nb\r\nC\r\n\r\nD");
+        assert_eq!(splice(b"", &[(before(1), "A")]).unwrap(), b"A\n");
     }
 
     #[test]
