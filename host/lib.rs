@@ -4,6 +4,7 @@ pub mod agents;
 pub mod change;
 pub mod ci;
 pub mod cli;
+pub mod dashboard;
 mod digest;
 pub mod disk;
 pub mod finding;

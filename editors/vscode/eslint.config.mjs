@@ -5,10 +5,12 @@ import typescript from "typescript-eslint";
 export default defineConfig(
   { ignores: ["dist"] },
   {
-    files: ["**/*.ts"],
+    files: ["**/*.ts", "host/dashboard/assets/*.js"],
     extends: [js.configs.recommended, typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
+      // tsc knows the globals.
+      "no-undef": "off",
       "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
     },
   },

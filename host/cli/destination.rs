@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail};
@@ -66,18 +66,7 @@ impl Destination {
             append_step_summary(report);
             return terminal::print_verbatim(&result);
         };
-        // A link that came with the repository could aim the report at any file of the user's.
-        let inside = session.workspace.relative(&absolute(&session.folder, file));
-        if inside.is_some_and(|relative| {
-            matches!(disk::find(&session.workspace.root, &relative), Ok(Found::Symlink))
-        }) {
-            bail!(
-                "cannot write {}: it is behind a symbolic link, which is never followed",
-                file.display()
-            );
-        }
-        std::fs::write(file, output::render(report, self.format, Screen::PLAIN))
-            .with_context(|| format!("cannot write {}", file.display()))
+        write_file(session, file, &output::render(report, self.format, Screen::PLAIN))
     }
 
     /// What the `github` format adds to a job, for a run whose stdout carries another format.
@@ -87,6 +76,20 @@ impl Destination {
             .write_all(output::workflow_annotations(report).as_bytes())
             .context("cannot write the annotations")
     }
+}
+
+pub fn write_file(session: &Session, file: &Path, text: &str) -> Result<()> {
+    // A link that came with the repository could aim the text at any file of the user's.
+    let inside = session.workspace.relative(&absolute(&session.folder, file));
+    if inside.is_some_and(|relative| {
+        matches!(disk::find(&session.workspace.root, &relative), Ok(Found::Symlink))
+    }) {
+        bail!(
+            "cannot write {}: it is behind a symbolic link, which is never followed",
+            file.display()
+        );
+    }
+    std::fs::write(file, text).with_context(|| format!("cannot write {}", file.display()))
 }
 
 /// The log has the same findings, so a failure here does not fail the review.

@@ -1,5 +1,6 @@
 //! The command line. It owns the terminal and the exit code.
 
+mod dashboard;
 mod destination;
 mod doctor;
 mod drift;
@@ -51,6 +52,8 @@ enum Command {
     Overturn(overturn::OverturnArguments),
     /// Take back an overturn, yours or Nando's
     Reinstate(overturn::ReinstateArguments),
+    /// Show how the squad performs in a browser, live or as one file
+    Dashboard(dashboard::Arguments),
     /// Set this repository up, with a provider if you want one
     Init(init::Arguments),
     /// Show what is in effect, and why
@@ -98,6 +101,7 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::Lsp { .. } => Ok(if crate::lsp::serve()? { Exit::Fine } else { Exit::Findings }),
         Command::Overturn(arguments) => overturn::overturn(&arguments),
         Command::Reinstate(arguments) => overturn::reinstate(&arguments),
+        Command::Dashboard(arguments) => dashboard::run(arguments),
         Command::Init(arguments) => init::run(arguments),
         Command::Doctor(flags) => doctor::run(&flags),
         Command::Rules(arguments) => rules::run(&arguments),

@@ -47,7 +47,7 @@ pub(super) fn inert_json(json: &str) -> String {
 }
 
 /// Ends in `…` if it had to be cut.
-pub(super) fn shortened(text: &str, most_bytes: usize) -> String {
+pub fn shortened(text: &str, most_bytes: usize) -> String {
     if text.len() <= most_bytes {
         return text.to_owned();
     }

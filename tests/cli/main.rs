@@ -4,6 +4,7 @@ mod change_sets;
 mod ci;
 mod context;
 mod cost;
+mod dashboard;
 mod drift;
 mod file_kinds;
 #[cfg(unix)]

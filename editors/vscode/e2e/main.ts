@@ -1,32 +1,14 @@
 // Opens code-server in Chromium and takes the steps. `cargo xtask e2e vscode` runs it.
 
-import { chromium } from "playwright-core";
-
+import { launch, variable } from "./browser";
 import * as home from "./home";
 import { plantWorkspaceSettings, STEPS } from "./steps";
 import { PATIENCE_MS, Workbench } from "./workbench";
 
-const OFFLINE_FLAGS = [
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-quic",
-  "--disable-sync",
-  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-];
-
-function variable(name: string): string {
-  const value = process.env[name];
-  if (!value) throw new Error(`${name} is not set: run \`cargo xtask e2e vscode\``);
-  return value;
-}
-
 async function main(): Promise<void> {
   const screenshots = variable("E2E_SCREENSHOTS");
   plantWorkspaceSettings();
-  const browser = await chromium.launch({
-    executablePath: variable("E2E_BROWSER"),
-    args: ["--disable-gpu", "--no-first-run", ...OFFLINE_FLAGS],
-  });
+  const browser = await launch();
   try {
     const page = await browser.newPage({ viewport: { width: 1200, height: 860 } });
     page.setDefaultTimeout(PATIENCE_MS);

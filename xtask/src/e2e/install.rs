@@ -94,6 +94,11 @@ pub fn download(url: &str, sha256: &str) -> Result<Vec<u8>> {
     Ok(output.stdout)
 }
 
+pub fn browser() -> Result<PathBuf> {
+    let browser = ["chromium", "chromium-browser", "google-chrome"].into_iter().find_map(on_path);
+    browser.context("put `chromium` on PATH: on Debian, apt-get install chromium")
+}
+
 pub fn on_path(program: &str) -> Option<PathBuf> {
     let path = std::env::var_os("PATH")?;
     let mut candidates = std::env::split_paths(&path).map(|folder| folder.join(program));

@@ -1,6 +1,7 @@
 //! Runs the binary against the real programs that the tests only imitate.
 
 mod ci;
+mod dashboard;
 mod editors;
 mod install;
 mod linters;
@@ -34,6 +35,8 @@ pub struct Arguments {
 enum Area {
     /// The action, the workflows and the CI scripts, through actionlint and ShellCheck
     Ci,
+    /// The served and the exported dashboard in Chromium
+    Dashboard,
     /// Clippy, ESLint, Ruff and ShellCheck as reviewers
     Linters,
     /// A review through llama-server, over both of its protocols
@@ -51,6 +54,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let wanted = |area| arguments.area.is_none_or(|only| only == area);
     if wanted(Area::Ci) {
         ci::run(&binary)?;
+    }
+    if wanted(Area::Dashboard) {
+        dashboard::run(&binary)?;
     }
     if wanted(Area::Linters) {
         linters::run(&binary)?;

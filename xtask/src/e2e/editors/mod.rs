@@ -3,5 +3,5 @@
 
 mod model;
 pub mod neovim;
-mod stage;
+pub mod stage;
 pub mod vscode;

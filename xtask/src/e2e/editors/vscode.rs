@@ -12,11 +12,9 @@ use crate::e2e::server::{HOST, Server};
 
 /// Never the one on PATH, because the script knows this version's markup.
 const PACKAGE: &str = "code-server=4.114.0";
-const BROWSERS: [&str; 3] = ["chromium", "chromium-browser", "google-chrome"];
 
 pub fn run(binary: &Path) -> Result<()> {
-    let browser = BROWSERS.into_iter().find_map(install::on_path);
-    let browser = browser.context("put `chromium` on PATH: on Debian, apt-get install chromium")?;
+    let browser = install::browser()?;
     let prefix = install::conda_packages(&[PACKAGE])?;
     let extension = crate::root().join("editors/vscode");
     install::npm_packages(&extension)?;

@@ -1,0 +1,48 @@
+//! Serves the dashboard, or writes it to a file.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::destination::write_file;
+use super::{Exit, terminal};
+use crate::dashboard::{Scope, Server};
+use crate::insight::Period;
+use crate::output::one_line;
+use crate::session::Session;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Show the projects below these folders [default: the current and the known projects]
+    #[arg(value_name = "ROOT")]
+    roots: Vec<PathBuf>,
+
+    /// The last 7, 30 or 90 days, or all time
+    #[arg(long, value_enum, default_value = "month")]
+    period: Period,
+
+    /// Serve on this port of 127.0.0.1; 0 takes any that is free
+    #[arg(long, default_value_t = 4001)]
+    port: u16,
+
+    /// Write one self-contained page instead of serving
+    #[arg(long, value_name = "FILE", conflicts_with = "port")]
+    export: Option<PathBuf>,
+}
+
+pub fn run(arguments: Arguments) -> Result<Exit> {
+    let Arguments { roots, period, port, export } = arguments;
+    let scope = Scope { session: Session::open()?, roots, period };
+    if let Some(file) = export {
+        let export = scope.export()?;
+        export.notices.iter().for_each(|notice| terminal::notice(notice));
+        write_file(&scope.session, &file, &export.html)?;
+        terminal::print(&format!("Wrote {}\n", one_line(&file.to_string_lossy())))?;
+    } else {
+        let server = Server::start(scope, port)?;
+        terminal::print(&format!("Serving http://{}/ until Ctrl-C\n", server.address))?;
+        server.run()?;
+    }
+    Ok(Exit::Fine)
+}
