@@ -145,13 +145,19 @@ pub fn text_of(bytes: &[u8]) -> String {
     Text::new(&decode(bytes)).replace('\r', "\n")
 }
 
+/// The name and the whole file of a built-in agent.
+pub fn built_in(name: &str) -> Result<(&'static str, &'static str)> {
+    let found = BUILT_IN.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    found.with_context(|| {
+        format!("`{name}` is not one of {}", BUILT_IN.map(|(known, _)| known).join(", "))
+    })
+}
+
 impl Agent {
     /// The agent that this text would make, in a file of that name without `.md`.
     pub fn from_prompt(name: &str, text: &str) -> Result<Self> {
         let mut base = Self::named(name);
-        if let Some((name, text)) =
-            BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))
-        {
+        if let Ok((name, text)) = built_in(name) {
             base = file::read(Self::named(name), text, &mut Vec::new())?;
         }
         file::read(base, text, &mut Vec::new())

@@ -28,6 +28,10 @@ pub struct Arguments {
     #[command(flatten)]
     ci: CiFlags,
 
+    /// Only copy this built-in agent's prompt to .squad/agents/, for editing
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["providers", "model", "ci"])]
+    agent: Option<String>,
+
     /// Ask nothing
     #[arg(long)]
     yes: bool,
@@ -44,6 +48,9 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
     session
         .project(&before.settings)
         .context("this is not a git working tree. Run `git init` first")?;
+    if let Some(name) = &arguments.agent {
+        return super::init_agent::run(root, name, arguments.json);
+    }
     if arguments.models.layer().is_empty()
         && before.settings.providers.is_empty()
         && !arguments.yes

@@ -6,11 +6,13 @@ mod doctor;
 mod drift;
 mod flags;
 mod init;
+mod init_agent;
 mod init_ci;
 mod models;
 mod overturn;
 mod plugin;
 mod progress;
+mod report;
 mod review;
 mod rules;
 mod schema;
@@ -66,6 +68,10 @@ enum Command {
     Plugin(plugin::Arguments),
     /// Explain which model each agent gets, and list the catalogue
     Models(models::Arguments),
+    /// Tally the logged reviews, verdicts and events
+    Metrics(report::Scope),
+    /// Report on how the squad performs, with this month's priorities
+    Report(report::Arguments),
     /// Allow this repository's risky settings, as they are now
     Trust(trust::Arguments),
     /// Print a JSON Schema
@@ -108,6 +114,8 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::Drift(arguments) => drift::run(arguments),
         Command::Plugin(arguments) => plugin::run(&arguments),
         Command::Models(arguments) => models::run(&arguments),
+        Command::Metrics(scope) => report::metrics(&scope),
+        Command::Report(arguments) => report::report(&arguments),
         Command::Trust(arguments) => trust::run(&arguments),
         Command::Schema(arguments) => schema::run(&arguments),
     }

@@ -3,6 +3,7 @@
 pub mod drift;
 mod period;
 pub mod projects;
+pub mod report;
 pub mod signals;
 
 pub use period::Period;

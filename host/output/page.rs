@@ -15,6 +15,8 @@ struct Table {
     title: &'static str,
     /// The first is the heading.
     rows: Vec<Vec<String>>,
+    /// It has one column, and is shown as a numbered list.
+    is_list: bool,
 }
 
 impl Page {
@@ -34,7 +36,12 @@ impl Page {
         rows: impl IntoIterator<Item = [String; N]>,
     ) {
         let rows = [columns.map(str::to_owned)].into_iter().chain(rows).map(Vec::from).collect();
-        self.tables.push(Table { title, rows });
+        self.tables.push(Table { title, rows, is_list: false });
+    }
+
+    pub fn list(&mut self, title: &'static str, items: impl IntoIterator<Item = String>) {
+        self.table(title, ["Item"], items.into_iter().map(|item| [item]));
+        self.tables.last_mut().expect("it was added").is_list = true;
     }
 
     pub fn render(&self, for_terminal: bool) -> String {
@@ -44,11 +51,13 @@ impl Page {
             (false, true) => one_line(text) + "\n",
             (false, false) => markdown_prose(text) + "\n",
         });
-        let tables = self
-            .tables
-            .iter()
-            .filter(|table| table.rows.len() > 1)
-            .map(|table| if for_terminal { table.aligned() } else { table.markdown() });
+        let tables = self.tables.iter().filter(|table| table.rows.len() > 1).map(|table| {
+            match (table.is_list, for_terminal) {
+                (true, _) => table.numbered(for_terminal),
+                (false, true) => table.aligned(),
+                (false, false) => table.markdown(),
+            }
+        });
         lines.chain(tables).collect::<Vec<_>>().join("\n")
     }
 
@@ -70,6 +79,19 @@ impl Page {
 }
 
 impl Table {
+    fn numbered(&self, for_terminal: bool) -> String {
+        let item = |(row, number): (&Vec<String>, usize)| match for_terminal {
+            true => format!("  {number}. {}\n", one_line(&row[0])),
+            false => format!("{number}. {}\n", markdown_prose(&row[0])),
+        };
+        let items: String = self.rows[1..].iter().zip(1..).map(item).collect();
+        if for_terminal {
+            format!("{}\n{items}", self.title)
+        } else {
+            format!("## {}\n\n{items}", self.title)
+        }
+    }
+
     fn aligned(&self) -> String {
         let width = |column: usize| {
             self.rows.iter().map(|row| one_line(&row[column]).chars().count()).max().unwrap_or(0)
@@ -87,11 +109,10 @@ impl Table {
     }
 
     fn markdown(&self) -> String {
+        // In a table, even a code span ends at a bare `|`.
+        let cell = |text: &String| markdown_prose(text).replace("\\|", "|").replace('|', "\\|");
         let line = |row: &Vec<String>| {
-            format!(
-                "| {} |\n",
-                row.iter().map(|cell| markdown_prose(cell)).collect::<Vec<_>>().join(" | ")
-            )
+            format!("| {} |\n", row.iter().map(cell).collect::<Vec<_>>().join(" | "))
         };
         let rule = format!("|{}\n", "---|".repeat(self.rows[0].len()));
         format!(

@@ -20,6 +20,7 @@ mod patches;
 mod plugin_commands;
 mod programs;
 mod providers;
+mod report;
 mod routing;
 mod rules;
 mod sandbox;
