@@ -65,6 +65,10 @@ runs:
         path: ${{ runner.temp }}/squad-host/bin
         key: ${{ steps.binary.outputs.cache-primary-key }}
 
+    - name: Put the binary on PATH
+      shell: bash
+      run: echo "$RUNNER_TEMP/squad-host/bin" >> "$GITHUB_PATH"
+
     # A cache entry never changes, so each run saves a new one and restores the latest.
     - name: Restore the review cache
       id: answers

@@ -28,4 +28,13 @@ if [ -n "${GITLAB_TOKEN:-}" ]; then
 else
   echo "notice: GITLAB_TOKEN is not set, so no comment is posted" >&2
 fi
-XDG_CACHE_HOME=$outside/cache/review "$binaries/$key/squad-host" "${arguments[@]}" "$@"
+squad_host() {
+  XDG_CACHE_HOME=$outside/cache/review "$binaries/$key/squad-host" "$@"
+}
+
+# The team's memory comes in before the review, and what it learned goes out. Neither fails the job.
+squad_host sync --pull --if-set-up >&2 || true
+status=0
+squad_host "${arguments[@]}" "$@" || status=$?
+squad_host sync --if-set-up >&2 || true
+exit "$status"

@@ -50,4 +50,6 @@ arguments+=(
   ${INPUT_SARIF_FILE:+"--format=sarif=$INPUT_SARIF_FILE"}
 )
 
+# A review is of use without the team's memory too.
+"${SQUAD_HOST:-squad-host}" sync --pull --if-set-up >&2 || true
 "${SQUAD_HOST:-squad-host}" "${arguments[@]}"

@@ -25,4 +25,5 @@ pub mod session;
 pub mod settings;
 pub mod state;
 pub mod syntax;
+pub mod team;
 mod wording;

@@ -46,6 +46,13 @@ jobs:
           # provider: anthropic
         # env:
         #   ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+      # A remote that is a branch of this repository needs `contents: write`.
+      - name: Share what the review learned
+        if: ${{ !cancelled() }}
+        continue-on-error: true
+        run: squad-host sync --if-set-up
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
 
   cache-binary:
     if: ${{ !github.event.pull_request }}

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::{Platform, PullRequest, approval, commit_id, given, required};
+use super::{JobToken, Platform, PullRequest, approval, commit_id, given, required};
 use crate::change::decode;
 use crate::disk;
 use crate::forge::GitHub;
@@ -36,13 +36,12 @@ pub(super) fn pull_request(repository: &Repository) -> Result<Option<PullRequest
         return Ok(None);
     };
     let name = required("GITHUB_REPOSITORY")?;
-    let server = given("GITHUB_SERVER_URL").unwrap_or("https://github.com".into());
-    let token = given(GITHUB.token_variable).or_else(|| given("GH_TOKEN"));
-    let connect = |token: &str| {
+    let token = token();
+    let connect = |JobToken { token, .. }: &JobToken| {
         let (api, graphql) = (required("GITHUB_API_URL")?, given("GITHUB_GRAPHQL_URL"));
         GitHub::new(&api, graphql.as_deref(), token, &name, number)
     };
-    let forge = token.as_deref().map(connect).transpose()?;
+    let forge = token.as_ref().map(connect).transpose()?;
     let pull = match (subject, &forge) {
         ("issue", Some(forge)) => &forge.pull_request()?,
         ("issue", None) => anyhow::bail!("a job that a comment starts needs GITHUB_TOKEN"),
@@ -69,13 +68,21 @@ pub(super) fn pull_request(repository: &Repository) -> Result<Option<PullRequest
         is_just_approved: event["action"] == "labeled"
             && approval::is_label(&text(&event["label"]["name"])),
         platform: &GITHUB,
-        files_url: format!("{server}/{name}/blob"),
+        files_url: format!("{}/{name}/blob", server()),
         forge: forge.map(|forge| Box::new(forge) as _),
         base,
         head,
-        server,
         token,
     }))
+}
+
+pub(super) fn token() -> Option<JobToken> {
+    let token = given(GITHUB.token_variable).or_else(|| given("GH_TOKEN"))?;
+    Some(JobToken { server: server(), token })
+}
+
+fn server() -> String {
+    given("GITHUB_SERVER_URL").unwrap_or("https://github.com".into())
 }
 
 fn event() -> Result<Value> {

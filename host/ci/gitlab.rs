@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::{Platform, PullRequest, commit_id, given, required};
+use super::{JobToken, Platform, PullRequest, commit_id, given, required};
 use crate::forge::GitLab;
 use crate::git::Repository;
 
@@ -20,9 +20,11 @@ pub(super) fn pull_request(repository: &Repository) -> Result<PullRequest> {
     let about = |name: &str| given(&format!("CI_MERGE_REQUEST_{name}"));
     let number = required("CI_MERGE_REQUEST_IID")?.parse().context("CI_MERGE_REQUEST_IID")?;
     let project = about("PROJECT_ID").map_or_else(|| required("CI_PROJECT_ID"), Ok)?;
-    let token = given(GITLAB.token_variable);
-    let connect = |token: &str| GitLab::new(&required("CI_API_V4_URL")?, token, &project, number);
-    let forge = token.as_deref().map(connect).transpose()?;
+    let token = token();
+    let connect = |JobToken { token, .. }: &JobToken| {
+        GitLab::new(&required("CI_API_V4_URL")?, token, &project, number)
+    };
+    let forge = token.as_ref().map(connect).transpose()?;
     // The variable holds only the start of a long description.
     let is_cut = about("DESCRIPTION_IS_TRUNCATED").as_deref() == Some("true");
     let whole = forge.as_ref().filter(|_| is_cut).and_then(|forge| forge.description().ok());
@@ -38,7 +40,6 @@ pub(super) fn pull_request(repository: &Repository) -> Result<PullRequest> {
         is_from_fork: about("SOURCE_PROJECT_ID").is_some_and(|source| source != project),
         is_just_approved: false,
         platform: &GITLAB,
-        server: given("CI_SERVER_URL").unwrap_or_default(),
         files_url: about("PROJECT_URL").map(|url| url + "/-/blob").unwrap_or_default(),
         forge: forge.map(|forge| Box::new(forge) as _),
         token,
@@ -52,4 +53,9 @@ pub(super) fn pull_request(repository: &Repository) -> Result<PullRequest> {
     let base = about("TARGET_BRANCH_SHA").or_else(target_tip);
     own.base = commit_id(&base.map_or_else(|| required("CI_MERGE_REQUEST_DIFF_BASE_SHA"), Ok)?)?;
     Ok(own)
+}
+
+pub(super) fn token() -> Option<JobToken> {
+    let (server, token) = (given("CI_SERVER_URL"), given(GITLAB.token_variable)?);
+    Some(JobToken { server: server.unwrap_or("https://gitlab.com".into()), token })
 }

@@ -17,7 +17,7 @@ use crate::forge::Forge;
 use crate::git::{CommitFiles, Login, Remote, Repository};
 use crate::models::{Access, Chooser};
 use crate::review::PullRequestOverturns;
-use crate::session::{Session, variable};
+use crate::session::{Session, given, variable};
 use crate::settings::Settings;
 use crate::state::Dismissals;
 
@@ -34,12 +34,27 @@ pub struct PullRequest {
     /// The job was started by the label that approves the budget.
     is_just_approved: bool,
     platform: &'static Platform,
-    server: String,
     /// Where a file's page is, less `/COMMIT/PATH`.
     files_url: String,
-    token: Option<String>,
+    token: Option<JobToken>,
     /// Nothing without a token.
     forge: Option<Box<dyn Forge>>,
+}
+
+/// The token of a CI job, and the server that it is for.
+pub struct JobToken {
+    server: String,
+    token: String,
+}
+
+impl JobToken {
+    pub fn find() -> Option<Self> {
+        if is_github_actions() { github::token() } else { gitlab::token() }
+    }
+
+    pub fn login(&self) -> Login<'_> {
+        Login { server: &self.server, token: &self.token }
+    }
 }
 
 /// What is said differently for each forge.
@@ -77,13 +92,15 @@ impl PullRequest {
         };
         let Some(own) = found else { return Ok(None) };
         repository.disable_hooks();
-        own.remote(repository).fetch_until_they_meet(&own.base, &own.head)?;
+        own.remote(repository).fetch_until_they_meet(&own.base, &own.head).context(
+            "cannot fetch the history of the pull request from `origin`. Give the job a token, or have it clone the whole history",
+        )?;
         session.steer_from(&own.base)?;
         Ok(Some(own))
     }
 
     pub fn remote<'a>(&'a self, repository: &'a Repository) -> Remote<'a> {
-        let login = self.token.as_deref().map(|token| Login { server: &self.server, token });
+        let login = self.token.as_ref().map(JobToken::login);
         Remote { repository, name: "origin".into(), login }
     }
 
@@ -150,11 +167,6 @@ impl PullRequest {
             self.platform.then
         )
     }
-}
-
-/// A variable that is set and not empty.
-fn given(name: &str) -> Option<String> {
-    variable(name).map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
 fn required(name: &str) -> Result<String> {

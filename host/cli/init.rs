@@ -15,6 +15,7 @@ use crate::output::{self, printable};
 use crate::session::{Session, variable};
 use crate::settings::{self, Layer, Provider, REPOSITORY_FILE, Settings};
 use crate::state;
+use crate::team::codebase_map::{self, MAP_FILE};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -45,7 +46,7 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
     let session = Session::open()?;
     let root = &session.workspace.root;
     let before = session.settings(Layer::new(), false)?;
-    session
+    let project = session
         .project(&before.settings)
         .context("this is not a git working tree. Run `git init` first")?;
     if let Some(name) = &arguments.agent {
@@ -91,6 +92,13 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
     } else {
         format!("{REPOSITORY_FILE} is already set up.")
     }];
+    let is_unmapped = project.read(MAP_FILE)?.trim().is_empty();
+    let map = is_unmapped.then(|| codebase_map::draft(&session, &settings)).transpose()?.flatten();
+    if let Some(map) = &map {
+        project.replace(MAP_FILE, map)?;
+        let file = project.relative(MAP_FILE);
+        lines.push(format!("Drafted {}, which reviewers read. Add what you know.", file.display()));
+    }
     lines.extend((!is_trusted).then(|| "It came with risky settings that you have not trusted. Read it, then run `squad-host trust`.".to_owned()));
     lines.extend(
         states.iter().map(|(provider, (state, _))| format!("{}: {state}.", provider.name())),
@@ -101,7 +109,7 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
     });
     lines.extend(pipeline.iter().flat_map(|pipeline| pipeline.lines()));
     let providers: Vec<_> = states.iter().map(|(provider, (state, ready))| json!({"provider": provider, "state": state, "ready": ready})).collect();
-    let document = json!({"file": REPOSITORY_FILE, "written": edited.is_some(), "trusted": is_trusted, "providers": providers, "ci": pipeline});
+    let document = json!({"file": REPOSITORY_FILE, "written": edited.is_some(), "trusted": is_trusted, "providers": providers, "ci": pipeline, "drafted_map": map.is_some()});
     terminal::print(&if arguments.json {
         output::json(&document)
     } else {

@@ -16,6 +16,7 @@ mod report;
 mod review;
 mod rules;
 mod schema;
+mod sync;
 mod terminal;
 mod trust;
 
@@ -72,6 +73,8 @@ enum Command {
     Metrics(report::Scope),
     /// Report on how the squad performs, with this month's priorities
     Report(report::Arguments),
+    /// Share this project's memory with your team and CI
+    Sync(sync::Arguments),
     /// Allow this repository's risky settings, as they are now
     Trust(trust::Arguments),
     /// Print a JSON Schema
@@ -116,6 +119,7 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::Models(arguments) => models::run(&arguments),
         Command::Metrics(scope) => report::metrics(&scope),
         Command::Report(arguments) => report::report(&arguments),
+        Command::Sync(arguments) => sync::run(&arguments),
         Command::Trust(arguments) => trust::run(&arguments),
         Command::Schema(arguments) => schema::run(&arguments),
     }

@@ -1,5 +1,7 @@
 //! The state of the working tree, and the few ways in which it is changed.
 
+use std::collections::HashSet;
+use std::path::Path;
 use std::process::Command;
 use std::sync::atomic::Ordering;
 
@@ -7,6 +9,16 @@ use anyhow::{Context, Result};
 
 use super::repository::{Repository, feed, fields, run};
 use crate::disk;
+
+/// Some of the paths that git tracks, in one letter case, as a file system may ignore case.
+pub struct Tracked(HashSet<String>);
+
+impl Tracked {
+    /// Also if it lies in a tracked link or submodule.
+    pub fn holds(&self, relative: &Path) -> bool {
+        relative.ancestors().any(|path| self.0.contains(&fold_case(&disk::report_name(path))))
+    }
+}
 
 impl Repository {
     /// Whether nothing is staged or edited. With `counts_untracked`, a new file is an edit.
@@ -27,21 +39,32 @@ impl Repository {
         self.run(&["cat-file", "--filters", &format!("HEAD:{path}")]).is_ok_and(|it| it == bytes)
     }
 
+    /// `folder` is at the root, and in lower case.
+    pub fn tracked_in(&self, folder: &str) -> Result<Tracked> {
+        let all = self.tracked()?.into_iter().map(|path| fold_case(&path));
+        Ok(Tracked(all.filter(|path| path.starts_with(folder)).collect()))
+    }
+
     pub fn detach_at(&self, commit: &str) -> Result<()> {
         run(&mut self.acting(&["checkout", "--quiet", "--detach", commit, "--"])).map(drop)
     }
 
     /// Commits these files as they are on disk, and nothing else. Gives the commit.
     pub fn commit_files(&self, paths: &[&str], message: &str) -> Result<String> {
+        let mut command = self.committing();
+        command.args(["commit", "--quiet", "--cleanup=whitespace", "--message", message]);
+        command.args(["--only", "--pathspec-from-file=-", "--pathspec-file-nul"]);
+        feed(&mut command, paths.join("\0").as_bytes())?;
+        self.ask(&["rev-parse", "HEAD"])?.context("there is no commit")
+    }
+
+    pub(super) fn committing(&self) -> Command {
         let mut command = self.acting(&[]);
         // A CI runner has no identity.
         if self.run(&["-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT"]).is_err() {
             command.args(["-c", "user.name=squad-host", "-c", "user.email=squad-host@localhost"]);
         }
-        command.args(["commit", "--quiet", "--cleanup=whitespace", "--message", message]);
-        command.args(["--only", "--pathspec-from-file=-", "--pathspec-file-nul"]);
-        feed(&mut command, paths.join("\0").as_bytes())?;
-        self.ask(&["rev-parse", "HEAD"])?.context("there is no commit")
+        command
     }
 
     /// From now on no hook runs. A pull request can bring its own, which would see the job's keys.
@@ -58,4 +81,9 @@ impl Repository {
         command.args(args);
         command
     }
+}
+
+/// Through upper case, so that `ſ` is `s`.
+fn fold_case(path: &str) -> String {
+    path.to_uppercase().to_lowercase()
 }

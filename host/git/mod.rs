@@ -1,4 +1,4 @@
-//! Reads a change from git, a patch or plain files. Only `checkout` and `remote` write anything.
+//! Reads a change from git, a patch or plain files. Only `checkout`, `remote` and `shelf` write anything.
 
 mod attributes;
 mod baseline;
@@ -16,14 +16,17 @@ mod patch;
 mod remote;
 mod repository;
 mod revisions;
+mod shelf;
 mod snapshot;
 mod target;
 mod workspace;
 
 pub use baseline::{Baseline, Original};
+pub use checkout::Tracked;
 pub use commit_files::CommitFiles;
 pub use load::load_change;
 pub use remote::{Login, Remote};
 pub use repository::Repository;
+pub use shelf::Shelf;
 pub use target::{NamedPath, Target};
 pub use workspace::{Workspace, absolute};

@@ -1,6 +1,7 @@
 //! Fetches what a shallow clone lacks, and pushes.
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -24,6 +25,23 @@ pub struct Remote<'a> {
 pub struct Login<'a> {
     pub server: &'a str,
     pub token: &'a str,
+}
+
+impl Repository {
+    pub fn has_remote(&self, name: &str) -> bool {
+        self.remote_url(name).is_some()
+    }
+
+    /// What a remote's name, a URL or a path from the root means anywhere.
+    pub fn url_of(&self, remote: &str) -> String {
+        let url = self.remote_url(remote).unwrap_or(remote.to_owned());
+        let path = Some(self.root.join(&url)).filter(|path| path.is_dir());
+        path.map_or(url, |path| path.to_string_lossy().into_owned())
+    }
+
+    fn remote_url(&self, name: &str) -> Option<String> {
+        self.ask(&["remote", "get-url", "--", name]).ok()?
+    }
 }
 
 impl<'a> Remote<'a> {
@@ -66,6 +84,14 @@ impl<'a> Remote<'a> {
         Ok(())
     }
 
+    /// Nothing if it has no such branch.
+    pub fn tip_of(&self, branch: &str) -> Result<Option<String>> {
+        let name = format!("refs/heads/{branch}");
+        let listed = run(self.command().args(["ls-remote", "--", &self.name, &name]))?;
+        let tip = |line: &str| Some(line.strip_suffix(&format!("\t{name}"))?.to_owned());
+        Ok(decode(&listed).lines().find_map(tip))
+    }
+
     /// Gives the commit that `name` denotes there.
     pub fn fetch_tip(&self, name: &str) -> Result<String> {
         self.fetch(if self.repository.is_shallow { &["--depth=1"] } else { &[] }, &[name])?;
@@ -77,7 +103,13 @@ impl<'a> Remote<'a> {
     pub fn push(&self, commit: &str, branch: &str) -> Result<()> {
         let refspec = format!("{commit}:refs/heads/{branch}");
         let options = ["push", "--quiet", "--no-follow-tags", "--no-recurse-submodules", "--"];
-        run(self.command().args(options).args([&self.name, &refspec])).map(drop)
+        let mut command = self.command();
+        // Here git is also the server, which must not be killed while it holds the branch's lock.
+        #[cfg(unix)]
+        if Path::new(&self.name).is_dir() {
+            std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        }
+        run(command.args(options).args([&self.name, &refspec])).map(drop)
     }
 
     /// A merge base can be found too early: a better one may lie behind a cut-off commit that only
@@ -93,17 +125,12 @@ impl<'a> Remote<'a> {
     fn fetch(&self, options: &[&str], names: &[&str]) -> Result<()> {
         let mut command = self.command();
         command.args(["fetch", "--quiet", "--no-tags", "--no-recurse-submodules"]).args(options);
-        run(command.args(["--", &self.name]).args(names)).map(drop).with_context(|| {
-            format!(
-                "cannot fetch the history of the pull request from `{}`. Give the job a token, or \
-                 have it clone the whole history",
-                self.name
-            )
-        })
+        run(command.args(["--", &self.name]).args(names)).map(drop)
     }
 
     fn command(&self) -> Command {
-        let mut command = self.repository.acting(&[]);
+        let mut command =
+            self.repository.acting(&["-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=60"]);
         let Some(Login { server, token }) = self.login else { return command };
         let secret = base64::prelude::BASE64_STANDARD.encode(format!("x-access-token:{token}"));
         let given = std::env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok());

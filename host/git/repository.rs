@@ -54,12 +54,35 @@ impl Repository {
         }))
     }
 
+    /// A bare repository of our own at `folder`, made if need be, in which no hook runs.
+    pub(super) fn private(folder: &Path) -> Result<Self> {
+        let at = |folder: &Path| Self {
+            root: folder.to_owned(),
+            common_dir: folder.to_owned(),
+            has_working_tree: false,
+            is_shallow: false,
+            index: folder.join("index"),
+            git_dir: folder.to_owned(),
+            objects: Objects::default(),
+            runs_hooks: false.into(),
+        };
+        if !folder.join("HEAD").exists() {
+            let new = tempfile::tempdir_in(folder.parent().expect("it is in a folder"))?;
+            at(new.path()).run(&["init", "--quiet", "--bare", "--template="])?;
+            let _ = std::fs::remove_dir_all(folder);
+            std::fs::rename(new.keep(), folder)?;
+        }
+        Ok(at(folder))
+    }
+
     /// Runs at the root, so the paths that a hook's environment may hold are made absolute.
     pub(super) fn command(&self, args: &[&str]) -> Command {
         let mut command = git(&self.root);
         command.env("GIT_DIR", &self.git_dir).env("GIT_INDEX_FILE", &self.index).args(args);
         if self.has_working_tree {
             command.env("GIT_WORK_TREE", &self.root);
+        } else {
+            command.env_remove("GIT_WORK_TREE");
         }
         command
     }

@@ -79,11 +79,12 @@ impl Prose {
     }
 
     fn push_plain(&mut self, text: &str) {
-        for c in text.chars() {
+        for (at, c) in text.char_indices() {
             self.close_span();
             let starts_block = self.written.is_empty() && c.is_ascii_punctuation();
-            let numbers_list =
-                matches!(c, '.' | ')') && self.written.bytes().all(|byte| byte.is_ascii_digit());
+            let numbers_list = matches!(c, '.' | ')')
+                && self.written.bytes().all(|byte| byte.is_ascii_digit())
+                && !text[at + 1..].starts_with(char::is_alphanumeric);
             let starts_comment = c == '!' && self.written.ends_with('<');
             if starts_block || numbers_list || starts_comment || "\\`*_[]<>&~|$".contains(c) {
                 self.written.push('\\');

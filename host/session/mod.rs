@@ -131,6 +131,11 @@ pub fn variable(name: &str) -> Option<String> {
     std::env::var_os(name).map(|value| value.to_string_lossy().into_owned())
 }
 
+/// A variable that is set and not empty, trimmed.
+pub fn given(name: &str) -> Option<String> {
+    variable(name).map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
 pub fn is_ci() -> bool {
     let is_on = |value: String| !matches!(value.trim().to_lowercase().as_str(), "" | "0" | "false");
     ["CI", "CLAUDE_CODE_HEADLESS"].into_iter().filter_map(variable).any(is_on)

@@ -12,7 +12,7 @@ use crate::change::decode;
 pub type Layer = Map<String, Value>;
 
 /// Reads JSON with comments and trailing commas. An empty file sets nothing.
-pub(super) fn parse(bytes: &[u8]) -> Result<Layer> {
+pub fn parse(bytes: &[u8]) -> Result<Layer> {
     match jsonc_parser::parse_to_serde_value(&decode(bytes), &ParseOptions::default())? {
         Value::Object(layer) => Ok(layer),
         Value::Null => Ok(Layer::new()),

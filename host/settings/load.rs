@@ -43,7 +43,7 @@ struct Stack {
 
 impl Sources<'_> {
     /// `flags` is the strongest layer.
-    pub fn load(&self, flags: Layer, is_trusted: impl FnOnce(&Risky) -> bool) -> Result<Loaded> {
+    pub fn load(&self, flags: Layer, trusts: impl Fn(&Risky) -> bool) -> Result<Loaded> {
         let mut stack = Stack::default();
         let mut notices = Vec::new();
         if let Some(path) = &self.claude_file {
@@ -61,11 +61,15 @@ impl Sources<'_> {
         let mut repository =
             layer::parse(&bytes.unwrap_or_default()).context(InFile::whole(REPOSITORY_FILE))?;
         let risky = Risky::split_from(&mut repository, &layer::to_settings(&stack.merged)?);
-        let is_trusted = risky.is_empty() || is_trusted(&risky);
+        let is_trusted = risky.is_empty() || trusts(&risky);
         if is_trusted {
             repository.extend(risky.0.clone());
         } else {
-            let keys: Vec<String> = risky.keys().map(|key| format!("`{key}`")).collect();
+            // `sync --init` trusts the remote that was typed, and no more.
+            repository
+                .extend(Some(risky.only("sync")).filter(&trusts).into_iter().flat_map(|it| it.0));
+            let left_out = risky.keys().filter(|key| !repository.contains_key(*key));
+            let keys: Vec<String> = left_out.map(|key| format!("`{key}`")).collect();
             notices.push(format!(
                 "left out {} from {REPOSITORY_FILE}, as you have not trusted it with these values. Read the file, \
                  then run `squad-host trust`, or pass `--trust` for one run",

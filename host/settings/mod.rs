@@ -6,6 +6,7 @@ mod layer;
 mod load;
 mod models;
 mod offline;
+mod sync;
 mod trust;
 
 use std::collections::BTreeMap;
@@ -17,10 +18,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use edit::{edit_repository_file, put_in_list};
-pub use layer::{Layer, line_of, to_settings};
+pub use layer::{Layer, line_of, parse as parse_layer, to_settings};
 pub use load::{Loaded, REPOSITORY_FILE, Sources};
 pub use models::{ClassifierKind, Endpoint, MaxMode, ModelSetting, Provider, Tier};
 pub use offline::{Grades, LinterSetting, PathSet, RuleSetting};
+pub use sync::{DEFAULT_BRANCH, Strategy, SyncSetting};
 pub use trust::Risky;
 
 use crate::finding::FailOn;
@@ -83,6 +85,8 @@ pub struct Settings {
     pub validate: Option<String>,
     #[schemars(range(min = 0.1, max = 86400))]
     pub validate_timeout_seconds: f64,
+    /// Where `squad-host sync` shares memory. From a repository, this needs trust.
+    pub sync: SyncSetting,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -150,6 +154,7 @@ impl Default for Settings {
             request_timeout_seconds: 600.0,
             validate: None,
             validate_timeout_seconds: 600.0,
+            sync: SyncSetting::default(),
         }
     }
 }
@@ -191,6 +196,7 @@ impl Settings {
             ensure!((0.1..=86400.0).contains(&seconds), "`{key}` must be from 0.1 to 86400");
         }
         self.linters.iter().try_for_each(|(name, linter)| linter.validate(name))?;
+        self.sync.check()?;
         Grades::new(&self.rules)?;
         self.ignorer().map(drop)
     }

@@ -19,6 +19,7 @@ const RISKY_KEYS: &[&str] = &[
     "classifier_model",
     "review_on_save",
     "validate",
+    "sync",
 ];
 
 /// The part of a repository's settings that needs trust.
@@ -45,6 +46,11 @@ impl Risky {
             }
         }
         Self(risky)
+    }
+
+    /// That key alone, which can be trusted apart from the others.
+    pub fn only(&self, key: &str) -> Self {
+        Self(self.0.clone().into_iter().filter(|(own, _)| own == key).collect())
     }
 
     pub fn is_empty(&self) -> bool {

@@ -31,6 +31,11 @@ impl Cache {
         Self { folder: (!repository.is_some_and(is_inside)).then_some(folder) }
     }
 
+    /// For what is kept in another form than entries.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
     pub fn get(&self, key: &str) -> Option<Vec<u8>> {
         let mut value = disk::read(self.folder.as_ref()?, Path::new(key), ENTRY_LIMIT).ok()??;
         let stored = value.split_off(value.len().checked_sub(Sha256::output_size())?);

@@ -39,8 +39,10 @@ pub struct Habit<'a> {
 impl History {
     pub fn from_log(log: &str) -> Self {
         let (mut history, since) = (Self::default(), first_remembered_day());
-        for (number, event) in Event::about_findings(log).enumerate() {
-            let case = event.case();
+        // A teammate's events arrive late.
+        let mut events: Vec<_> = Event::about_findings(log).map(|it| (it.case(), it)).collect();
+        events.sort_by(|(a, _), (b, _)| a.date.cmp(&b.date));
+        for (number, (case, event)) in events.into_iter().enumerate() {
             let which = if case.fingerprint.is_empty() {
                 format!("#{number}")
             } else {

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Project;
 
-const LEARNINGS_FILE: &str = "learnings.jsonl";
-const HISTORY_FILE: &str = "review-history.md";
-const NOTES_FOLDER: &str = "agent-notes";
+pub const LEARNINGS_FILE: &str = "learnings.jsonl";
+pub const HISTORY_FILE: &str = "review-history.md";
+pub const NOTES_FOLDER: &str = "agent-notes";
 const WRITTEN_BY_PEOPLE: [&str; 2] = ["patterns.md", "codebase-map.md"];
 const RECENT_LINES: usize = 8;
 
@@ -86,6 +86,7 @@ impl Project {
     }
 
     pub fn add_to_history(&self, line: String) -> Result<()> {
+        let _no_sync = self.guard(HISTORY_FILE)?;
         self.lock(HISTORY_FILE)?.append([line])
     }
 

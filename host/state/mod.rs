@@ -28,7 +28,7 @@ pub use folders::UserFolders;
 pub use history::{Habit, History, Judges, OVERTURNS_TO_LEARN};
 pub use kept::Kept;
 pub use lines::records;
-pub use memory::{Learning, Memory};
+pub use memory::{HISTORY_FILE, LEARNINGS_FILE, Learning, Memory, NOTES_FOLDER};
 pub use patterns::{
     Citation, LEARNINGS_LOG, Pattern, PatternHome, PatternLibrary, STARTING_LIBRARY,
 };

@@ -40,12 +40,16 @@ impl Project {
 
     /// A missing file is empty.
     pub fn read(&self, name: &str) -> Result<Text> {
+        Ok(Text::new(&decode(&self.read_bytes(name)?)))
+    }
+
+    pub fn read_bytes(&self, name: &str) -> Result<Vec<u8>> {
         let relative = self.relative(name);
         let bytes = self
             .files
             .read(&relative, FILE_LIMIT)
             .with_context(|| format!("cannot read {}", relative.display()))?;
-        Ok(Text::new(&decode(&bytes.unwrap_or_default())))
+        Ok(bytes.unwrap_or_default())
     }
 
     /// The names in one of its folders.
@@ -71,12 +75,17 @@ impl Project {
         LockedLog::open(self.prepare(name), self.relative(name).display().to_string())
     }
 
+    /// A lock for a file that is replaced whole, and so cannot bear one itself.
+    pub fn guard(&self, name: &str) -> Result<LockedLog> {
+        self.lock(&format!("locks/{name}.lock"))
+    }
+
     /// For watching. Reading and writing go through the other methods, which follow no link.
     pub fn path(&self, name: &str) -> PathBuf {
         self.root.join(self.relative(name))
     }
 
-    fn relative(&self, name: &str) -> PathBuf {
+    pub fn relative(&self, name: &str) -> PathBuf {
         Path::new(STATE_FOLDER).join(&self.name).join(name)
     }
 

@@ -32,5 +32,6 @@ mod settings;
 mod shipped;
 mod squad;
 mod support;
+mod sync;
 mod telemetry;
 mod tuning;

@@ -71,7 +71,12 @@ pub struct Fixed {
 
 impl Drift {
     pub fn needs_action(&self) -> bool {
-        !self.problems.is_empty() || self.per_agent.iter().any(|it| it.to_copy().next().is_some())
+        !self.problems.is_empty() || self.drifted().next().is_some()
+    }
+
+    /// The agents with a section to copy, the worst first.
+    pub fn drifted(&self) -> impl Iterator<Item = &AgentDrift> {
+        self.per_agent.iter().filter(|agent| agent.to_copy().next().is_some())
     }
 
     /// Where the agents were found, for a sentence.

@@ -87,6 +87,10 @@ impl Report {
             notices.push(format!("Drift was not checked: {error:#}."));
             None
         });
+        let problems = drift.iter().flat_map(|drift| &drift.problems);
+        notices.extend(
+            problems.map(|it| format!("Drift was not checked in {}: {}.", it.file, it.message)),
+        );
         notices.extend((patterns.unreadable_runs > 0).then(|| {
             format!("Unreadable lines in the log of `learnings`: {}.", patterns.unreadable_runs)
         }));

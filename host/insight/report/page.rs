@@ -45,8 +45,8 @@ impl Report {
                 record.class.clone(),
                 it.count.to_string(),
                 record.overturned_by_people.to_string(),
-                record.rate.map_or(NO_DATA.into(), |rate| {
-                    format!("{} of {}", percent(rate), record.raised)
+                record.rate.zip(record.sample).map_or(NO_DATA.into(), |(rate, sample)| {
+                    format!("{} of {}", percent(rate), sample)
                 }),
                 if record.flagged { "flagged" } else { "" }.into(),
             ]

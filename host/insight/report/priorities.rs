@@ -27,7 +27,8 @@ pub(super) fn of(report: &Report, session: &Session) -> Vec<String> {
 
 fn false_positive(it: &FalsePositive, agents: Option<&Agents>, session: &Session) -> String {
     let (reviewer, class) = (&it.record.reviewer, &it.record.class);
-    let sample = it.record.rate.map(|_| format!(" of {}", it.record.raised)).unwrap_or_default();
+    let sample = it.record.sample.filter(|sample| *sample == it.record.raised);
+    let sample = sample.map(|sample| format!(" of {sample}")).unwrap_or_default();
     let agent = agents
         .and_then(|all| all.reviewers().find(|it| it.reviewer.eq_ignore_ascii_case(reviewer)));
     let remedy = if WITHOUT_PROMPT.contains(&reviewer.as_str()) {

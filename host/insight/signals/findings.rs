@@ -60,6 +60,8 @@ struct When {
 struct Counts {
     record: ClassRecord,
     has_raises: bool,
+    /// Overturned elsewhere, where what else was raised is not known.
+    overturns_of_others: u64,
     /// An overturn with no fingerprint may be of one of the raises that have none.
     unnamed_raises: u64,
     unnamed_overturns: u64,
@@ -128,6 +130,7 @@ impl Findings {
 
             let counts = classes.entry((reviewer, class)).or_default();
             counts.has_raises |= fate.raised.is_some();
+            counts.overturns_of_others += u64::from(fate.is_named && fate.raised.is_none());
             counts.record.overturned += u64::from(overturned.is_some());
             counts.record.overturned_by_people += u64::from(overturned.and(by_person).is_some());
             *match (fate.is_named, raised) {
@@ -140,12 +143,14 @@ impl Findings {
         let record = |((reviewer, class), counts): ((&str, &str), Counts)| {
             let overturned = counts.record.overturned;
             let raised = counts.record.raised + counts.unnamed_raises.max(counts.unnamed_overturns);
+            let sample = counts.has_raises.then_some(raised - counts.overturns_of_others);
             ClassRecord {
                 reviewer: reviewer.into(),
                 class: class.into(),
                 raised,
                 upheld: raised - overturned,
-                rate: counts.has_raises.then(|| overturned as f64 / raised as f64),
+                rate: sample.map(|of| (overturned - counts.overturns_of_others) as f64 / of as f64),
+                sample,
                 flagged: overturned >= OVERTURNS_TO_LEARN as u64 && reviewer != UNKNOWN,
                 ..counts.record
             }

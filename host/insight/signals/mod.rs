@@ -60,7 +60,9 @@ pub struct ClassRecord {
     /// Less those that were reinstated.
     pub overturned: u64,
     pub overturned_by_people: u64,
-    /// Nothing if only the overturns were logged, so that `raised` is not the real number.
+    /// Those that `rate` is of. A teammate's overturn comes without the findings that stood, and so
+    /// do Review Squad's: with only such, both are nothing.
+    pub sample: Option<u64>,
     pub rate: Option<f64>,
     pub flagged: bool,
 }

@@ -38,3 +38,21 @@ fn it_fixes_and_pushes() {
     assert_eq!((code, pull.log().as_str()), (Some(0), "chore(auto-fix): round 1\nWork\n"));
     assert_says(&outputs, &["verdict=APPROVE\n"]);
 }
+
+#[test]
+fn a_job_reads_the_teams_memory_and_only_its_own_branches_add_to_it() {
+    for is_fork in [false, true] {
+        let base = [(".review-squad/config.json", r#"{"sync": {"remote": "origin"}}"#)];
+        let pull = Pull::open_from(Kind::GitHub, is_fork, &base, &[("a.py", SHELL)]);
+        pull.author.write(".review-squad/shop/patterns.md", "Prices are in cents.\n");
+        assert_eq!(pull.author.run("sync --trust").code, 0);
+        let job = pull.job(Trigger::Push);
+        assert_eq!(
+            (run(&job).0, job.state("patterns.md").as_str()),
+            (Some(1), "Prices are in cents.\n")
+        );
+        assert_eq!(job.run("sync --if-set-up").code, 0);
+        pull.author.run("sync --trust");
+        assert_eq!(pull.author.state("review-history.md").contains("REVISE"), !is_fork);
+    }
+}

@@ -22,9 +22,13 @@ pub fn run(bench: &Bench) -> Result<()> {
     for command in [&["metrics"][..], &["report"], &["dashboard", "--export", "page.html"]] {
         let words = [&[bench.binary.as_str()], command, &[".", "--period", "all"]].concat();
         let times = bench.medians_ms(&[(&small, &words), (&large, &words)])?;
-        let peak = bench.peak_mib(&large, &words).map_or("unknown".into(), |it| format!("{it} MiB"));
+        let peak =
+            bench.peak_mib(&large, &words).map_or("unknown".into(), |it| format!("{it} MiB"));
         let growth = times[1] / times[0];
-        println!("| `{}` | {:.0} ms | {:.0} ms | {growth:.1}× | {peak} |", command[0], times[0], times[1]);
+        println!(
+            "| `{}` | {:.0} ms | {:.0} ms | {growth:.1}× | {peak} |",
+            command[0], times[0], times[1]
+        );
     }
     Ok(())
 }
@@ -52,7 +56,10 @@ fn projects(bench: &Bench, events: usize) -> Result<PathBuf> {
                 ("finding-raised", finding("reviewer", 2 * review)),
                 ("finding-raised", finding("reviewer", 2 * review + 1)),
                 ("finding-overturned", finding("overturned_reviewer", 2 * review)),
-                ("verdict", json!({"reviewer": "nando", "verdict": VERDICTS[review % 3], "cost_usd": 0.21})),
+                (
+                    "verdict",
+                    json!({"reviewer": "nando", "verdict": VERDICTS[review % 3], "cost_usd": 0.21}),
+                ),
             ] {
                 let line = json!({"ts": ts, "project": project, "event": event, "command": "/review", "detail": detail});
                 writeln!(log, "{line}")?;

@@ -1,6 +1,7 @@
 //! Times the release binary beside its peers. `docs/performance.md` has the method and the figures.
 
 mod editor;
+mod events;
 mod measure;
 mod models;
 mod offline;
@@ -49,6 +50,7 @@ enum Part {
     Editor,
     Models,
     Scaling,
+    Events,
 }
 
 /// A scratch checkout of the newer end of a range.
@@ -93,6 +95,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     if wanted(Part::Models) {
         models::run(&bench, &checkouts)?;
+    }
+    if wanted(Part::Events) {
+        events::run(&bench)?;
     }
     if wanted(Part::Scaling) {
         scaling::run(&bench)?;

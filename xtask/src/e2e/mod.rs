@@ -11,6 +11,7 @@ mod project;
 mod review;
 pub mod scratch;
 mod server;
+mod sync;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -45,6 +46,8 @@ enum Area {
     Neovim,
     /// The example plugins, the crates of `plugin new`, and the limits on guests
     Plugins,
+    /// Eight writers at once, through git and real S3 and WebDAV servers
+    Sync,
     /// The extension in VS Code, served to Chromium by code-server
     Vscode,
 }
@@ -66,6 +69,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     if wanted(Area::Neovim) {
         editors::neovim::run(&binary)?;
+    }
+    if wanted(Area::Sync) {
+        sync::run(&binary)?;
     }
     if wanted(Area::Vscode) {
         editors::vscode::run(&binary)?;

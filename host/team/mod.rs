@@ -1,0 +1,4 @@
+//! What a team keeps together: its shared memory, and what it means to do later.
+
+pub mod codebase_map;
+pub mod sync;

@@ -1,0 +1,218 @@
+//! Works out what one Markdown file and the team's versions of it owe each other. It does no I/O.
+
+use serde::{Deserialize, Serialize};
+
+use super::merge::{self, conflicts};
+use super::versions::{Heads, Version, Versions};
+use crate::digest;
+
+/// What a clone remembers of a file between syncs. It is saved before each step that it tells of,
+/// and the next sync looks whether that step happened.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Memo {
+    /// The versions that its text builds on, unless one of the steps has happened.
+    heads: Heads,
+    write: Option<Write>,
+    /// The id of a version that was sent.
+    sent: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Write {
+    digest: String,
+    heads: Heads,
+    /// With a conflict, the text that it replaced. While nobody edits the file, the merge is done
+    /// again from that, so a teammate's resolution arrives by itself.
+    replaced: Option<String>,
+}
+
+pub(super) struct Plan {
+    /// What the file is to hold.
+    pub merged: String,
+    /// The lines of `merged` that a person must settle. Nothing is sent until then.
+    pub conflicts: Vec<[usize; 2]>,
+    /// To be saved before the file is written.
+    pub memo: Memo,
+    /// The text to share, with the versions that it builds on.
+    unsent: Option<(String, Heads)>,
+}
+
+impl Memo {
+    /// The digest of the text that was about to be written.
+    pub fn written(&self) -> Option<&str> {
+        self.write.as_ref().map(|write| write.digest.as_str())
+    }
+
+    /// For when that write turns out not to have happened.
+    pub fn unwritten(self) -> Self {
+        Self { write: None, ..self }
+    }
+}
+
+impl Plan {
+    /// `local` is empty for a missing file, which deletes nothing for anyone.
+    pub fn new(local: &str, memo: &Memo, versions: &mut Versions, pulls: bool) -> Self {
+        let (own, mut base) = match (&memo.write, &memo.sent) {
+            (_, Some(sent)) if versions.has(sent) => (local, Heads::from([sent.clone()])),
+            (Some(Write { replaced: Some(replaced), digest, .. }), _)
+                if pulls && *digest == digest::of(local.as_bytes()) =>
+            {
+                (replaced.as_str(), memo.heads.clone())
+            }
+            (Some(write), _) => (local, write.heads.clone()),
+            (None, _) => (local, memo.heads.clone()),
+        };
+        let unsettled = conflicts(own);
+        if !unsettled.is_empty() {
+            let memo = memo.clone();
+            return Self { merged: local.into(), conflicts: unsettled, memo, unsent: None };
+        } else if own.is_empty() || !base.iter().all(|id| versions.has(id)) {
+            base.clear();
+        }
+
+        let heads = versions.heads();
+        let (before, theirs) = (versions.text(&base), versions.text(&heads));
+        let merged = merge::merge(&before, [&theirs, own], ["the team's", "yours"]);
+        let conflicts = conflicts(&merged);
+        let unsent = (conflicts.is_empty() && merged != *theirs).then(|| match pulls {
+            true => (merged.clone(), heads.clone()),
+            false => (own.to_owned(), base.clone()),
+        });
+        let replaced = (!conflicts.is_empty()).then(|| own.to_owned());
+        let write = Write { digest: digest::of(merged.as_bytes()), heads, replaced };
+        let memo = Memo { heads: base, write: Some(write), sent: None };
+        Self { memo, merged, conflicts, unsent }
+    }
+
+    /// The version to send, if there is one, and what to save before it goes.
+    pub fn to_send(&self, versions: &mut Versions) -> Option<(Version, Memo)> {
+        let (text, parents) = self.unsent.as_ref()?;
+        let version = versions.next(parents, text);
+        let memo = Memo { heads: parents.clone(), write: None, sent: Some(version.id.clone()) };
+        Some((version, memo))
+    }
+
+    /// The lines that sending would add to the team's text.
+    pub fn added(&self, versions: &mut Versions) -> String {
+        let edits = self
+            .unsent
+            .iter()
+            .flat_map(|(text, parents)| merge::edits(&versions.text(parents), text));
+        edits.map(|(_, new)| new).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const PEOPLE: usize = 4;
+    const START: &str = "- a\n- b\n- c\n- d\n";
+
+    #[derive(Clone, Default)]
+    struct Person {
+        text: String,
+        memo: Memo,
+        /// What the remote held when they last looked.
+        seen: usize,
+    }
+
+    #[derive(Default)]
+    struct Team {
+        people: [Person; PEOPLE],
+        remote: Vec<Version>,
+    }
+
+    impl Team {
+        fn start() -> Self {
+            let mut team = Self::default();
+            team.people[0].text = START.into();
+            team.settle();
+            team
+        }
+
+        /// With `is_stale`, others have pushed since they listed. It is killed after `steps` steps.
+        fn sync(&mut self, who: usize, is_stale: bool, pulls: bool, steps: usize) {
+            let person = &mut self.people[who];
+            person.seen = if is_stale { person.seen } else { self.remote.len() };
+            let mut versions = Versions::new(self.remote[..person.seen].to_vec());
+            let plan = Plan::new(&person.text, &person.memo, &mut versions, pulls);
+            for step in (if pulls { 0 } else { 2 })..steps {
+                match (step, plan.to_send(&mut versions)) {
+                    (0, _) => person.memo = plan.memo.clone().unwritten(),
+                    (1, _) => (person.text, person.memo) = (plan.merged.clone(), plan.memo.clone()),
+                    (2, Some((_, memo))) => person.memo = memo,
+                    (3, Some((version, _))) => {
+                        self.remote.push(version);
+                        person.seen = self.remote.len();
+                    }
+                    _ => {}
+                }
+            }
+        }
+
+        /// Each in turn keeps both sides of any conflict. Gives whether there was one.
+        fn settle(&mut self) -> bool {
+            let mut had_conflict = false;
+            for who in (0..3 * PEOPLE).map(|turn| turn % PEOPLE) {
+                self.sync(who, false, true, 4);
+                let text = &mut self.people[who].text;
+                had_conflict |= !conflicts(text).is_empty();
+                *text = text.split_inclusive('\n').filter(|line| line.starts_with('-')).collect();
+                self.sync(who, false, true, 4);
+            }
+            had_conflict
+        }
+    }
+
+    /// Who acts, at which line, and how their sync goes.
+    fn turns() -> impl Strategy<Value = Vec<(usize, usize, bool, bool, usize)>> {
+        let pulls = prop::bool::weighted(0.8);
+        prop::collection::vec((0..PEOPLE, 0..40usize, any::<bool>(), pulls, 0..8usize), 1..25)
+    }
+
+    fn seeded() -> ProptestConfig {
+        let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+        ProptestConfig { rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn additions_converge_with_none_lost_or_doubled(turns in turns()) {
+            let mut team = Team::start();
+            for (number, &(who, _, is_stale, pulls, steps)) in turns.iter().enumerate() {
+                team.people[who].text += &format!("- new {number}\n");
+                team.sync(who, is_stale, pulls, steps);
+            }
+            prop_assert!(!team.settle());
+            let text = &team.people[0].text;
+            prop_assert!(team.people.iter().all(|person| person.text == *text));
+            for number in 0..turns.len() {
+                prop_assert_eq!(text.matches(&format!("- new {number}\n")).count(), 1, "{}", text);
+            }
+        }
+
+        #[test]
+        fn rewritten_lines_converge_with_no_word_lost(turns in turns()) {
+            let mut team = Team::start();
+            for (number, &(who, line, is_stale, pulls, steps)) in turns.iter().enumerate() {
+                let text = &mut team.people[who].text;
+                let ends: Vec<usize> = (text.match_indices('\n').map(|(end, _)| end))
+                    .filter(|end| text[..*end].rsplit('\n').next().unwrap().starts_with('-'))
+                    .collect();
+                text.insert_str(ends[line % ends.len()], &format!(" [{number}]"));
+                team.sync(who, is_stale, pulls, steps);
+            }
+            team.settle();
+            let text = &team.people[0].text;
+            prop_assert!(team.people.iter().all(|person| person.text == *text));
+            for number in 0..turns.len() {
+                prop_assert!(text.contains(&format!("[{number}]")), "{} is not in {}", number, text);
+            }
+        }
+    }
+}
