@@ -15,7 +15,7 @@ use std::time::Instant;
 
 pub use dismiss::PullRequestOverturns;
 pub use offline::check;
-pub use record::{Occasion, keep, record};
+pub use record::{Occasion, keep, record, record_start};
 pub use report::{
     ChunkReport, Findings, FixOutcome, FixReport, ModelUse, NotReviewed, Overturned, Reason,
     Report, Via,

@@ -23,6 +23,19 @@ pub enum Occasion {
     Save,
 }
 
+impl Occasion {
+    fn command(self) -> &'static str {
+        if self == Self::Save { "review-on-save" } else { "review" }
+    }
+}
+
+/// Apart from the rest, so that a dashboard shows a review while it runs.
+pub fn record_start(change: &Change, occasion: Occasion, project: &Project) -> Result<()> {
+    let detail = json!({"file_count": change.files.len()});
+    let event = Event::new(project, occasion.command(), "command-invoked", detail);
+    project.lock(EVENTS_FILE)?.append([event.line()])
+}
+
 /// A finding or an overturn that an earlier run recorded is not recorded again.
 pub fn record(
     report: &Report,
@@ -39,16 +52,13 @@ pub fn record(
         project.save_last_review(worktree, &cases)?;
     }
 
-    let command = if occasion == Occasion::Save { "review-on-save" } else { "review" };
+    let command = occasion.command();
     let event = |name: &str, detail| Event::new(project, command, name, detail);
     let metadata = &report.metadata;
-    let mut new = vec![event(
-        "command-invoked",
-        json!({"routing_mode": report.routing_mode, "file_count": metadata.file_count}),
-    )];
-    new.extend(fallbacks.iter().map(|Fallback { agent, from, to, reason }| {
+    let fallbacks = fallbacks.iter().map(|Fallback { agent, from, to, reason }| {
         event("model-fallback", json!({"agent": agent, "from": from, "to": to, "reason": reason}))
-    }));
+    });
+    let mut new: Vec<Event> = fallbacks.collect();
 
     // The lock spans reading and adding, so that two runs at once do not both find an overturn new.
     let mut log = project.lock(EVENTS_FILE)?;
@@ -79,7 +89,7 @@ pub fn record(
         .filter_map(|(_, case)| (!history.holds(&case.by, &case.fingerprint)).then_some(case));
     new.extend(unrecorded.map(|case| Event::about(project, command, OVERTURNED, case)));
     let judge = if report.nando.is_some() { "nando" } else { "squad-host" };
-    let detail = json!({"reviewer": judge, "verdict": report.verdict, "reason": report.reason, "cost_usd": report.spent_usd()});
+    let detail = json!({"reviewer": judge, "verdict": report.verdict, "reason": report.reason, "routing_mode": report.routing_mode, "cost_usd": report.spent_usd()});
     new.push(event("verdict", detail));
     log.append(new.iter().map(Event::line))?;
 

@@ -12,7 +12,7 @@ use crate::review::{
 };
 use crate::sandbox::Plugins;
 use crate::settings::Settings;
-use crate::state::{Cache, Dismissals};
+use crate::state::{Cache, Dismissals, Project};
 use crate::wording::some_of;
 
 /// One review, as a front end asks for it.
@@ -71,20 +71,29 @@ impl Commission<'_> {
             is_ignored,
             progress,
         };
-        let is_dry_run = options.dry_run;
+        let project = session.project(settings).filter(|_| !options.dry_run);
+        // A failure to write shows when the result is recorded.
+        let start = |project: &Project| {
+            let _ = review::record_start(change, occasion, project);
+            session.user.iter().for_each(|user| user.remember_repository(&project.root));
+        };
+        // A review on save counts only if it turns out to ask a model.
+        let starts_now = occasion != Occasion::Save && !change.files.is_empty();
+        project.iter().filter(|_| starts_now).for_each(start);
         let mut report = review::review(change, steps, &engine, options);
 
-        let is_recorded = !is_dry_run
-            && report.metadata.file_count > 0
+        let is_recorded = report.metadata.file_count > 0
             && (occasion == Occasion::CommandLine || !self.cancel.is_cancelled())
             && (occasion != Occasion::Save || !report.reviewers.is_empty());
-        if let Some(project) = session.project(settings).filter(|_| is_recorded) {
+        if let Some(project) = project.filter(|_| is_recorded) {
+            if !starts_now {
+                start(&project);
+            }
             let mut fallbacks =
                 squad.iter().flat_map(|squad| squad.client.fallbacks()).collect::<Vec<_>>();
             fallbacks.iter_mut().for_each(|fallback| {
                 fallback.reason = plugins.secrets().masked(&fallback.reason).unwrap_or_default()
             });
-            session.user.iter().for_each(|user| user.remember_repository(&project.root));
             // A read-only checkout still gets its review.
             let failure = review::record(&report, occasion, &fallbacks, &project, root)
                 .and_then(|()| review::keep(&report, change, &project, root))
