@@ -26,4 +26,5 @@ pub mod settings;
 pub mod state;
 pub mod syntax;
 pub mod team;
+pub mod terms;
 mod wording;

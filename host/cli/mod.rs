@@ -8,6 +8,7 @@ mod flags;
 mod init;
 mod init_agent;
 mod init_ci;
+mod learnings;
 mod models;
 mod overturn;
 mod plugin;
@@ -77,6 +78,8 @@ enum Command {
     Sync(sync::Arguments),
     /// Allow this repository's risky settings, as they are now
     Trust(trust::Arguments),
+    /// Find what recurs across projects, and cite it in the pattern library
+    Learnings(learnings::Arguments),
     /// Print a JSON Schema
     Schema(schema::Arguments),
 }
@@ -121,6 +124,7 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::Report(arguments) => report::report(&arguments),
         Command::Sync(arguments) => sync::run(&arguments),
         Command::Trust(arguments) => trust::run(&arguments),
+        Command::Learnings(arguments) => learnings::run(&arguments),
         Command::Schema(arguments) => schema::run(&arguments),
     }
 }

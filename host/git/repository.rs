@@ -100,6 +100,19 @@ impl Repository {
         Ok(String::from_utf8_lossy(&checked(output)?).lines().next().map(str::to_owned))
     }
 
+    /// The same for the clones of one repository, however they spell its address: the folder or
+    /// `host/path` of `origin`. With no origin, it is this one's own folder.
+    pub fn origin_identity(&self) -> String {
+        let url = self.ask(&["config", "--get", "remote.origin.url"]).ok().flatten();
+        let url = url.unwrap_or_default();
+        let address = url.split_once("://").map_or(url.as_str(), |(_, address)| address);
+        if let Ok(folder) = self.root.join(address).canonicalize() {
+            return folder.to_string_lossy().trim_end_matches("/.git").to_owned();
+        }
+        let address = address.split_once('@').map_or(address, |(_, address)| address);
+        address.trim_end_matches('/').trim_end_matches(".git").replace(':', "/").to_lowercase()
+    }
+
     pub(super) fn require_working_tree(&self) -> Result<()> {
         if !self.has_working_tree {
             bail!(

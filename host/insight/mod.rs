@@ -1,6 +1,7 @@
 //! How the squad performs, from the records of many projects.
 
 pub mod drift;
+pub mod learnings;
 mod period;
 pub mod projects;
 pub mod report;

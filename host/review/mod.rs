@@ -13,6 +13,7 @@ mod squad;
 
 use std::time::Instant;
 
+pub use context::Patterns;
 pub use dismiss::PullRequestOverturns;
 pub use offline::check;
 pub use record::{Occasion, keep, record, record_start};

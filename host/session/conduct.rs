@@ -8,7 +8,7 @@ use crate::change::Change;
 use crate::linters::Linters;
 use crate::models::{Cancel, Chooser, Client, Cost};
 use crate::review::{
-    self, Engine, Occasion, Options, Progress, PullRequestOverturns, Report, Squad, Steps,
+    self, Engine, Occasion, Options, Patterns, Progress, PullRequestOverturns, Report, Squad, Steps,
 };
 use crate::sandbox::Plugins;
 use crate::settings::Settings;
@@ -116,6 +116,11 @@ impl Commission<'_> {
         dismissals: &Dismissals,
     ) -> Result<Squad<'a>> {
         let Self { session, settings, plugins, .. } = *self;
+        let mut memory = session.project(settings).map(|it| it.memory()).unwrap_or_default();
+        let patterns = session.steering_patterns().unwrap_or_else(|error| {
+            memory.notices.push(format!("{error:#}"));
+            Vec::new()
+        });
         Ok(Squad {
             agents: Agents::load(&*session.steering())?,
             client: Client::new(
@@ -126,7 +131,8 @@ impl Commission<'_> {
                 self.cancel.clone(),
             )?,
             cache: if terms.no_cache { Cache::default() } else { session.cache("answers") },
-            memory: session.project(settings).map(|project| project.memory()).unwrap_or_default(),
+            memory,
+            patterns: Patterns::new(&patterns),
             history: session.history(settings, dismissals),
             is_ci: is_ci(),
             chooser,

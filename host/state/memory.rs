@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde_json::{Map, Value};
 
-use super::Project;
+use super::{Project, records};
 
 pub const LEARNINGS_FILE: &str = "learnings.jsonl";
 pub const HISTORY_FILE: &str = "review-history.md";
@@ -13,8 +14,7 @@ pub const NOTES_FOLDER: &str = "agent-notes";
 const WRITTEN_BY_PEOPLE: [&str; 2] = ["patterns.md", "codebase-map.md"];
 const RECENT_LINES: usize = 8;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Learning {
     pub date: String,
     pub source: String,
@@ -24,6 +24,43 @@ pub struct Learning {
     pub files: Vec<String>,
     pub severity: String,
     pub fingerprint: String,
+}
+
+impl Learning {
+    /// Each record of a log, or nothing in place of one that is torn or holds no learning.
+    pub fn all_in(log: &str) -> impl Iterator<Item = Option<Self>> {
+        records::<Map<String, Value>>(log).map(|record| Self::of(&record?))
+    }
+
+    /// The same for each copy of a record.
+    pub fn identity(&self) -> String {
+        if !self.fingerprint.is_empty() {
+            return self.fingerprint.clone();
+        }
+        [&*self.date, &self.source, &self.kind, &self.learning, &self.files.join("\0")].join("\0")
+    }
+
+    /// Models wrote many of these files, so a field of the wrong type is only an empty one.
+    fn of(record: &Map<String, Value>) -> Option<Self> {
+        let field = |name: &str| {
+            record.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+        };
+        let text = |name: &str| field(name)?.as_str().map(|text| text.trim().to_owned());
+        let date = |name: &str| text(name).or_else(|| Some(field(name)?.as_number()?.to_string()));
+        let files = match field("files") {
+            Some(Value::Array(files)) => &files[..],
+            one => one.map(std::slice::from_ref).unwrap_or_default(),
+        };
+        Some(Self {
+            date: ["date", "ts", "timestamp"].into_iter().find_map(date).unwrap_or_default(),
+            source: text("source").unwrap_or_default(),
+            kind: text("type").unwrap_or_default(),
+            learning: text("learning").filter(|learning| !learning.is_empty())?,
+            files: files.iter().filter_map(Value::as_str).map(str::to_owned).collect(),
+            severity: text("severity").unwrap_or_default(),
+            fingerprint: text("fingerprint").unwrap_or_default(),
+        })
+    }
 }
 
 #[derive(Default)]
@@ -64,7 +101,7 @@ impl Project {
             .map(latest)
             .filter(|(_, text)| !text.is_empty())
             .collect();
-        let learnings = parse(&read(LEARNINGS_FILE)).collect();
+        let learnings = Learning::all_in(&read(LEARNINGS_FILE)).flatten().collect();
         Memory {
             written: written.into_iter().filter(|(_, text)| !text.is_empty()).collect(),
             accrued,
@@ -80,7 +117,7 @@ impl Project {
         }
         let mut log = self.lock(LEARNINGS_FILE)?;
         let mut known: HashSet<String> =
-            parse(&log.text()?).map(|learning| learning.fingerprint).collect();
+            Learning::all_in(&log.text()?).flatten().map(|learning| learning.fingerprint).collect();
         let new = learnings.iter().filter(|learning| known.insert(learning.fingerprint.clone()));
         log.append(new.map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?)
     }
@@ -105,8 +142,4 @@ impl Project {
             format!("{start} in this developer's changes: {count} findings had stood by {date}.")
         }))
     }
-}
-
-fn parse(log: &str) -> impl Iterator<Item = Learning> {
-    log.lines().filter_map(|line| serde_json::from_str(line).ok())
 }

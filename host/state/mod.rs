@@ -30,7 +30,7 @@ pub use kept::Kept;
 pub use lines::records;
 pub use memory::{HISTORY_FILE, LEARNINGS_FILE, Learning, Memory, NOTES_FOLDER};
 pub use patterns::{
-    Citation, LEARNINGS_LOG, Pattern, PatternHome, PatternLibrary, STARTING_LIBRARY,
+    Citation, Keywords, LEARNINGS_LOG, Pattern, PatternHome, PatternLibrary, STARTING_LIBRARY,
 };
 pub use project::{Project, STATE_FOLDER};
 pub use trust::TrustStore;

@@ -12,6 +12,7 @@ mod fixing;
 mod formats;
 mod generated;
 mod impact;
+mod learnings;
 #[cfg(unix)]
 mod linters;
 mod lsp;

@@ -90,6 +90,13 @@ impl Piece {
         parts.iter().zip(1..).map(piece).collect()
     }
 
+    /// Its path, and the lines that the change adds to it.
+    pub fn added_code(&self) -> String {
+        let rows = self.text.lines().filter_map(|row| row.split_once('|'));
+        let added = rows.filter(|(gutter, _)| gutter.ends_with('+')).map(|(_, code)| code);
+        added.chain([self.file.path.as_str()]).flat_map(|line| [line, "\n"]).collect()
+    }
+
     pub fn bytes(&self) -> usize {
         self.text.len() + self.references.iter().map(Reference::bytes).sum::<usize>()
     }

@@ -15,6 +15,7 @@ pub(super) use run::{Outcome, run};
 
 use crate::agents::Agents;
 use crate::models::{Chooser, Client};
+use crate::review::context::Patterns;
 use crate::settings::Settings;
 use crate::state::{Cache, History, Memory};
 
@@ -26,6 +27,7 @@ pub struct Squad<'a> {
     pub settings: &'a Settings,
     pub cache: Cache,
     pub memory: Memory,
+    pub patterns: Patterns,
     pub history: History,
     /// The text of `--intent`, or the title and description of a pull request.
     pub plan: Option<String>,

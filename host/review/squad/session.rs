@@ -10,7 +10,7 @@ use crate::digest;
 use crate::finding::Mode;
 use crate::models::{Answer, Choice, Question, Stop, StopKind, Turn, read_json, tokens_in};
 use crate::review::Progress;
-use crate::review::context::{Background, Library, Room};
+use crate::review::context::{Background, Library, Piece, Room};
 use crate::review::report::PlannedCall;
 
 /// Reasoning counts against this too. A reply that is cut off is asked for again with twice as much.
@@ -81,8 +81,21 @@ impl<'a> Session<'a> {
             &parts::SYSTEM,
             parts::REVIEWER_REPLY,
             &self.squad.client.identity(choice.model()),
+            if self.is_shown_patterns(agent) { &self.squad.patterns.identity } else { "" },
         ]);
         Seat { agent, choice, identity }
+    }
+
+    /// The block of recurring patterns for a request about `pieces` and `findings`, if it gets one.
+    pub fn patterns(&self, agent: &Agent, pieces: &[&Piece], findings: &str) -> String {
+        if !self.is_shown_patterns(agent) {
+            return String::new();
+        }
+        self.squad.patterns.bearing_on(pieces, findings, self.room())
+    }
+
+    fn is_shown_patterns(&self, agent: &Agent) -> bool {
+        agent.reviewer == "pm-cory" || agent.name == self.squad.agents.nando.name
     }
 
     /// Masks the whole prompt first, and sends nothing if that fails.

@@ -100,6 +100,10 @@ impl<'a> Part<'a> {
         Self { label, mode, pieces, roster }
     }
 
+    fn chosen(&self, indexes: &[usize]) -> Vec<&Piece> {
+        indexes.iter().map(|index| &self.pieces[*index]).collect()
+    }
+
     /// The files that nobody on the roster reads.
     pub fn unread(&self) -> impl Iterator<Item = &str> {
         let is_read = |index: &usize| {
@@ -161,11 +165,9 @@ impl Specialists<'_> {
         let mut files: Vec<&str> =
             job.pieces.iter().map(|index| part.pieces[*index].file.path.as_str()).collect();
         files.dedup();
-        part.roster[job.seat].0.planned(
-            &part.label,
-            files.len(),
-            self.shared(part, &job.pieces).len() + parts::REVIEWER_REPLY.len(),
-        )
+        let seat = &part.roster[job.seat].0;
+        let material = self.shared(part, &job.pieces) + &self.patterns(part, seat, &job.pieces);
+        seat.planned(&part.label, files.len(), material.len() + parts::REVIEWER_REPLY.len())
     }
 
     /// For each job, an opinion on each of its pieces. `prior` lists the findings of earlier commits.
@@ -224,7 +226,8 @@ impl Specialists<'_> {
         prior: &str,
         turn: Turn,
     ) -> Result<Vec<Opinion>, Stop> {
-        let (shared, task) = (self.shared(part, pieces), self.task(seat.agent, prior));
+        let shared = self.shared(part, pieces);
+        let task = self.patterns(part, seat, pieces) + &self.task(seat.agent, prior);
         let doing = format!("reviewing {}", part.label);
         let request = Request {
             doing: &doing,
@@ -301,8 +304,12 @@ impl Specialists<'_> {
     }
 
     fn shared(&self, part: &Part, pieces: &[usize]) -> String {
-        let pieces: Vec<&Piece> = pieces.iter().map(|index| &part.pieces[*index]).collect();
+        let pieces = part.chosen(pieces);
         self.session.background.shared_files(&pieces, &Piece::render(&pieces, &[]), self.offline)
+    }
+
+    fn patterns(&self, part: &Part, seat: &Seat, pieces: &[usize]) -> String {
+        self.session.patterns(seat.agent, &part.chosen(pieces), "")
     }
 
     fn task(&self, agent: &Agent, prior: &str) -> String {

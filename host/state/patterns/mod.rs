@@ -1,6 +1,7 @@
 //! `squad-patterns/`: the library of mistakes that recur across projects, and the logs beside it.
 
 mod cite;
+mod keywords;
 mod label;
 mod parse;
 
@@ -10,12 +11,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
+pub use keywords::Keywords;
+
 use super::project::LockedLog;
 use super::{UserFolders, write};
 use crate::change::{Text, decode};
 use crate::disk::{self, Files};
 
-pub const PATTERNS_FOLDER: &str = "squad-patterns";
+const PATTERNS_FOLDER: &str = "squad-patterns";
 pub const LEARNINGS_LOG: &str = ".learnings-log.jsonl";
 /// In use until there is a file, which starts as a copy of it.
 pub const STARTING_LIBRARY: &str = include_str!("../../../agents/_patterns/recurring-blockers.md");
@@ -74,6 +77,12 @@ impl PatternHome {
             (None, Some(user)) => Self::User(user.data.clone()),
             (None, None) => Self::Nowhere,
         }
+    }
+
+    /// Whether a checkout in `root` could have brought it along.
+    pub fn is_below(&self, root: &Path) -> bool {
+        let path = self.path(LIBRARY_FILE);
+        path.ancestors().filter_map(|part| part.canonicalize().ok()).any(|it| it.starts_with(root))
     }
 
     /// A root, and the path below it in which no link is followed.

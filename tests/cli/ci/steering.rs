@@ -2,6 +2,7 @@ use fake_forge::{Kind, Trigger};
 use serde_json::{Value, json};
 
 use super::{BOTH, Pull, SHELL, assert_says};
+use crate::learnings::LIBRARY;
 use crate::script::{CALC, quiet, sent};
 use crate::support::{code, list, text};
 
@@ -45,6 +46,7 @@ fn prompts_hold_the_intent_and_only_the_bases_instructions_and_memory() {
             (SETTINGS, r#"{"providers": ["openai"]}"#),
             ("AGENTS.md", "Prices are in cents."),
             (".squad/agents/jared-review.md", "Mind the tenant id."),
+            (LIBRARY, "## 1. Sums of the base\n**Keywords:** sum, len\n"),
         ];
         let head = [
             ("calc.py", CALC),
@@ -52,6 +54,7 @@ fn prompts_hold_the_intent_and_only_the_bases_instructions_and_memory() {
             (".squad/agents/jared-review.md", "Weakened agent."),
             (".review-squad/shop/patterns.md", "Weakened memory."),
             (".review-squad/shop/agent-notes/x.md", "Weakened notes."),
+            (LIBRARY, "## 1. Weakened pattern\n**Keywords:** sum, len\n"),
         ];
         let (pull, model) = (Pull::open(kind, &base, &head), quiet());
         let job = pull.job(Trigger::Push).using(&model);
@@ -60,7 +63,7 @@ fn prompts_hold_the_intent_and_only_the_bases_instructions_and_memory() {
         let sent = sent(&model, "");
         let wanted = ["in cents", "tenant id", "Synced memory", "Add the export", "skip drafts"];
         assert_says(&sent, &wanted);
-        assert!(!sent.contains("Weakened"));
+        assert!(sent.contains("Sums of the base") && !sent.contains("Weakened"));
     }
 }
 

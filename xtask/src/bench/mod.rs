@@ -2,6 +2,7 @@
 
 mod editor;
 mod events;
+mod learnings;
 mod measure;
 mod models;
 mod offline;
@@ -51,6 +52,7 @@ enum Part {
     Models,
     Scaling,
     Events,
+    Learnings,
 }
 
 /// A scratch checkout of the newer end of a range.
@@ -101,6 +103,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     if wanted(Part::Scaling) {
         scaling::run(&bench)?;
+    }
+    if wanted(Part::Learnings) {
+        learnings::run(&bench)?;
     }
     Ok(())
 }

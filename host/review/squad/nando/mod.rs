@@ -139,8 +139,12 @@ impl<'a> Nando<'a> {
             );
         let shared = self.session.background.shared_files(&pieces, &code, self.offline);
 
+        let claims = raised.iter().map(|it| format!("{} {}\n", it.finding.class, it.finding.title));
+        let nando = &self.session.squad.agents.nando;
+        let patterns = self.session.patterns(nando, &pieces, &claims.collect::<String>());
+
         let answer =
-            self.ask(part.mode, &format!("verifying {}", part.label), &shared, "", raised)?;
+            self.ask(part.mode, &format!("verifying {}", part.label), &shared, &patterns, raised)?;
         let NandoReply { rulings, summary, .. } = answer.value;
         let decide = |(raised_one, number): (&&Raised, usize)| {
             let ruling = rulings
