@@ -65,7 +65,8 @@ pub fn gather(found: &[Project], period: Period, secrets: &Reviewer) -> Result<G
                 tally.outside_period += usize::from(day.is_some());
                 continue;
             }
-            let severity = learning.severity.trim().to_lowercase();
+            let severity =
+                learning.severity.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
             let is_severe = ["high", "critical", "blocker"].contains(&severity.as_str());
             let Learning { learning: text, kind, .. } = learning;
             lessons.push(Lesson { project, day, text, kind, is_severe });

@@ -102,7 +102,8 @@ fn a_citation_is_one_line_of_text_with_no_secret() {
     let printed = repo.run("learnings --dry-run").stdout + &repo.learnings("").to_string();
     let library = repo.text_of(LIBRARY);
     assert!(!(printed + &library).contains(&secret[4..]));
-    let added: Vec<&str> = library.trim_end().lines().skip_while(|line| *line != "**Seen in:**").collect();
+    let added: Vec<&str> =
+        library.trim_end().lines().skip_while(|line| *line != "**Seen in:**").collect();
     assert!(
         added.len() == 3 && added[1].starts_with("- `a' ## b` (2026-03-04) — The"),
         "{added:?}"

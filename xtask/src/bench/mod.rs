@@ -69,8 +69,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .range
         .iter()
         .map(|range| range.split_once(':').context("write --range NAME:A..B"));
+    let wanted = |part| arguments.only.is_empty() || arguments.only.contains(&part);
+    let needs_clones = [Part::Offline, Part::Editor, Part::Models].into_iter().any(wanted);
     let mut checkouts = Vec::new();
-    for range in RANGES.map(Ok).into_iter().chain(extra) {
+    for range in RANGES.map(Ok).into_iter().chain(extra).filter(|_| needs_clones) {
         let (name, range) = range?;
         let (base, head) = range.split_once("..").context("write --range NAME:A..B")?;
         let clone = arguments
@@ -88,7 +90,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         checkouts.push(Checkout { name: name.to_owned(), folder, range: format!("{base}..HEAD") });
     }
 
-    let wanted = |part| arguments.only.is_empty() || arguments.only.contains(&part);
     if wanted(Part::Offline) {
         offline::run(&bench, &checkouts)?;
     }
