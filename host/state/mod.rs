@@ -1,6 +1,7 @@
 //! The files that squad-host keeps.
 
 mod allowance;
+pub mod backlog;
 mod cache;
 mod case;
 mod dates;

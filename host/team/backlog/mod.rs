@@ -1,0 +1,101 @@
+//! Changes the backlog, one writer at a time.
+
+use anyhow::{Result, ensure};
+
+use crate::sandbox::Plugins;
+use crate::session::Session;
+use crate::settings::Settings;
+use crate::state::Project;
+pub use crate::state::backlog::{BACKLOG_FILE, Backlog, Item, NewItem, Status};
+
+const TITLE_BYTES: usize = 10_000;
+const NAME_CHARACTERS: usize = 40;
+
+/// Adds all of `items` or none, with secrets masked, and gives them in the same order. One that is
+/// already open at the same place in a file is given as it is.
+pub fn add(
+    session: &Session,
+    settings: &Settings,
+    plugins: &Plugins,
+    items: &[NewItem],
+) -> Result<Vec<Item>> {
+    let items = items.iter().map(|item| checked(item, plugins)).collect::<Result<Vec<_>>>()?;
+    change(session, settings, |backlog| {
+        let add = |new: &NewItem| {
+            let is_same = |item: &&Item| {
+                (item.status, &item.title, &item.file, item.line)
+                    == (Status::Open, &new.title, &new.file, new.line)
+            };
+            match new.file.as_ref().and_then(|_| backlog.items().iter().find(is_same)) {
+                Some(known) => Ok(known.clone()),
+                None => backlog.add(new).and_then(|id| backlog.find(&id).cloned()),
+            }
+        };
+        items.iter().map(add).collect()
+    })
+}
+
+/// Each of `which` is an id or its start. If one is unknown, nothing changes.
+pub fn set_status(
+    session: &Session,
+    settings: &Settings,
+    which: &[String],
+    status: Status,
+) -> Result<Vec<Item>> {
+    change(session, settings, |backlog| {
+        let set = |which: &String| {
+            let item = backlog.find(which)?.clone();
+            if item.status != status {
+                backlog.update(&item.id, |item| item.status = status);
+            }
+            Ok(Item { status, ..item })
+        };
+        which.iter().map(set).collect()
+    })
+}
+
+fn checked(item: &NewItem, plugins: &Plugins) -> Result<NewItem> {
+    ensure!(!item.title.trim().is_empty(), "an item needs a title");
+    ensure!(item.title.len() <= TITLE_BYTES, "a title is over the limit of {TITLE_BYTES} bytes");
+    let name = |what: &str, name: &Option<String>| {
+        let Some(name) = name.as_deref().map(str::trim) else { return Ok(None) };
+        ensure!(
+            (1..=NAME_CHARACTERS).contains(&name.chars().count()),
+            "a {what} has from 1 to {NAME_CHARACTERS} characters"
+        );
+        plugins.secrets().masked(name).map(Some)
+    };
+    Ok(NewItem {
+        title: plugins.secrets().masked(&item.title)?,
+        kind: name("kind", &item.kind)?,
+        sprint: name("sprint", &item.sprint)?,
+        ..item.clone()
+    })
+}
+
+/// The file is written only if an item has changed.
+fn change<T>(
+    session: &Session,
+    settings: &Settings,
+    edit: impl FnOnce(&mut Backlog) -> Result<T>,
+) -> Result<T> {
+    let _lock = locks(session, settings)?.guard("backlog")?;
+    let root = &session.workspace.root;
+    let mut backlog = Backlog::load(root)?;
+    let before = backlog.items().to_vec();
+    let result = edit(&mut backlog)?;
+    if backlog.items() != before {
+        backlog.save(root)?;
+    }
+    Ok(result)
+}
+
+/// The project's folder ignores itself, so a lock there never shows in `git status`.
+fn locks(session: &Session, settings: &Settings) -> Result<Project> {
+    let workspace = &session.workspace;
+    ensure!(
+        workspace.is_working_tree() || workspace.repository().is_err(),
+        "the backlog is a file of the working tree, and there is none here"
+    );
+    Ok(Project::new(workspace.main_root(), session.project_name(settings)))
+}
