@@ -18,6 +18,12 @@ pub fn usd(amount: f64) -> String {
     format!("${amount:.decimals$}")
 }
 
+/// Never 0% or 100% unless it is exactly that.
+pub fn percent(share: f64) -> String {
+    let is_between = share > 0.0 && share < 1.0;
+    format!("{:.0}%", if is_between { share.clamp(0.01, 0.99) } else { share } * 100.0)
+}
+
 /// With one space for each run of white space, and none at the ends.
 pub fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")

@@ -19,7 +19,7 @@ pub struct Arguments {
     roots: Vec<PathBuf>,
 
     /// The last 7, 30 or 90 days, or all time
-    #[arg(long, value_enum, default_value = "month")]
+    #[arg(long, default_value = "month", ignore_case = true)]
     period: Period,
 
     /// Serve on this port of 127.0.0.1; 0 takes any that is free

@@ -53,7 +53,7 @@ pub fn metrics(Scope { roots, period, json }: &Scope) -> Result<Exit> {
     let signals = Signals::read(&Log::find(&Session::open()?, roots)?, *period);
     let document = || {
         json!({
-            "period": period, "has_data": !signals.events.is_empty(), "total": signals.total,
+            "period": period, "has_data": signals.has_data(), "total": signals.total,
             "projects": signals.projects, "events": signals.events, "commands": signals.commands,
             "findings": signals.classes, "auto_fix": signals.fixes,
             "unreadable_records": signals.unreadable, "undated_records": signals.undated,
@@ -70,13 +70,12 @@ pub fn metrics(Scope { roots, period, json }: &Scope) -> Result<Exit> {
 
 fn tally(signals: &Signals, period: Period) -> Page {
     let mut page = Page::default();
-    let start =
-        if signals.events.is_empty() { "There is no data for" } else { "What was logged in" };
+    let start = if signals.has_data() { "What was logged in" } else { "There is no data for" };
     page.line(&format!("{start} {}.", period.words()));
     signals.caveats(period).iter().for_each(|caveat| page.line(caveat));
     let project = |(name, tally): (&String, &Tally)| {
-        let [reviews, raised, overturned] =
-            [tally.reviews, tally.raised, tally.overturned].map(|it| it.to_string());
+        let [reviews, overturned] = [tally.reviews, tally.overturned].map(|it| it.to_string());
+        let raised = tally.raised.map_or(report::NO_DATA.into(), |raised| raised.to_string());
         [name.clone(), reviews, report::verdicts(tally), report::cost(tally), raised, overturned]
     };
     let columns = ["Project", "Reviews", "Verdicts", "Cost", "Raised", "Overturned"];

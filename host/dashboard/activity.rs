@@ -60,8 +60,7 @@ fn last_entries(log: &Log) -> Vec<Entry> {
     let events: Vec<Value> =
         records::<Value>(&text).flatten().filter(|record| record["event"].is_string()).collect();
     let entry = |record: Value| {
-        let stated = record["project"].as_str().filter(|_| log.repository.is_none());
-        let project = stated.filter(|name| !name.is_empty()).unwrap_or(&log.project).to_owned();
+        let project = log.project_of(&record["project"]).to_owned();
         Entry {
             key: digest::of_parts(&[&project, &record.to_string()])[..12].to_owned(),
             time: time_in(&record["ts"]).or_else(|| time_in(&record["timestamp"])),

@@ -44,7 +44,7 @@ impl Follower {
     pub fn new(period: Period, logs: &[Log]) -> Self {
         let (ledger, begun) = (Ledger::new(period), SystemTime::now());
         let mut follower = Self { period, ledger, begun, bookmarks: Vec::new() };
-        logs.iter().for_each(|log| follower.begin(log));
+        follower.begin_new(logs);
         follower
     }
 
@@ -57,7 +57,7 @@ impl Follower {
         self.read_on(logs).unwrap_or_else(|| {
             // Emptied first, so that two ledgers are never in memory at once.
             *self = Self::new(self.period, &[]);
-            logs.iter().for_each(|log| self.begin(log));
+            self.begin_new(logs);
             true
         })
     }
@@ -77,13 +77,19 @@ impl Follower {
                 (mark.stamp, has_changed) = (stamp, true);
             }
         }
+        Some(self.begin_new(logs) || has_changed)
+    }
+
+    /// Gives whether there was one.
+    fn begin_new(&mut self, logs: &[Log]) -> bool {
+        let known = self.bookmarks.len();
         for log in logs {
             if !self.bookmarks.iter().any(|mark| mark.log == *log) {
                 self.begin(log);
-                has_changed = true;
             }
         }
-        Some(has_changed)
+        self.ledger.add_dismissals(logs);
+        self.bookmarks.len() > known
     }
 
     fn begin(&mut self, log: &Log) {

@@ -1,5 +1,6 @@
 //! How the squad performs, from the records of many projects.
 
+mod clones;
 pub mod drift;
 pub mod learnings;
 mod period;

@@ -10,11 +10,14 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 use crate::disk::{self, Found};
 use crate::parallel::lock;
 use crate::session::Session;
-use crate::state::{Project, STATE_FOLDER};
+use crate::state::{DISMISSALS_FOLDER, Project, STATE_FOLDER};
 
 /// Dependencies, build output and the system's own. Hidden folders are skipped too.
 const SKIPPED: &str = "AppData Library Pods __pycache__ bower_components build dist node_modules obj \
     out site-packages target third_party vendor venv";
+
+/// What only a repository that uses the squad has.
+const MARKS: [&str; 2] = [STATE_FOLDER, ".squad"];
 
 /// Those below `roots`, or with none, those of the current and the known repositories.
 pub fn below_or_known(session: &Session, roots: &[PathBuf]) -> Result<Vec<Project>> {
@@ -33,7 +36,7 @@ fn known(session: &Session) -> BTreeSet<PathBuf> {
     known.chain([session.workspace.main_root().to_owned()]).collect()
 }
 
-/// The folders that hold a `.review-squad`. No link is followed, other than a root.
+/// The folders that hold one of `MARKS`. No link is followed, other than a root.
 fn below(roots: &[PathBuf]) -> Result<BTreeSet<PathBuf>> {
     let found = Mutex::new(BTreeSet::new());
     for root in roots {
@@ -43,7 +46,7 @@ fn below(roots: &[PathBuf]) -> Result<BTreeSet<PathBuf>> {
         let mut walk = WalkBuilder::new(folder);
         walk.standard_filters(false).filter_entry(is_searched).build_parallel().run(|| {
             Box::new(|entry| match entry {
-                Ok(entry) if entry.file_name() == STATE_FOLDER => {
+                Ok(entry) if MARKS.iter().any(|mark| entry.file_name() == *mark) => {
                     lock(&found).extend(entry.path().parent().map(Path::to_owned));
                     WalkState::Skip
                 }
@@ -59,18 +62,21 @@ fn is_searched(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     let is_skipped = name.starts_with('.') || SKIPPED.split(' ').any(|skipped| skipped == name);
     entry.file_type().is_some_and(|kind| kind.is_dir())
-        && (name == STATE_FOLDER || !is_skipped || entry.path().join(".git").exists())
+        && (MARKS.contains(&&*name) || !is_skipped || entry.path().join(".git").exists())
 }
 
 /// Sorted by repository. Two clones of one project give two with the same name.
 fn projects(repositories: BTreeSet<PathBuf>) -> Vec<Project> {
     let mut projects = Vec::new();
     for root in repositories {
-        let names = disk::list(&root, Path::new(STATE_FOLDER)).unwrap_or_default();
-        let is_folder = |name: &String| {
-            matches!(disk::find(&root, &Path::new(STATE_FOLDER).join(name)), Ok(Found::Folder))
-        };
-        projects.extend(names.into_iter().filter(is_folder).map(|name| Project::new(&root, name)));
+        let is_folder = |relative: &Path| matches!(disk::find(&root, relative), Ok(Found::Folder));
+        let mut names = disk::list(&root, Path::new(STATE_FOLDER)).unwrap_or_default();
+        names.retain(|name| is_folder(&Path::new(STATE_FOLDER).join(name)));
+        // A fresh clone has the team's dismissals before it has any record.
+        if names.is_empty() && is_folder(Path::new(DISMISSALS_FOLDER)) {
+            names.extend(root.file_name().map(|name| name.to_string_lossy().into_owned()));
+        }
+        projects.extend(names.into_iter().map(|name| Project::new(&root, name)));
     }
     projects
 }

@@ -224,3 +224,17 @@ fn the_export_holds_no_markup_or_path_from_outside() {
         assert!(page.contains(present), "{present}");
     }
 }
+
+#[test]
+fn a_reviewers_bar_holds_only_findings_whose_raising_was_logged() {
+    let repo = Repo::new();
+    let about = |name: &str, class: &str, print: &str| {
+        event(name, json!({"reviewer": "jared", "finding_class": class, "fingerprint": print}))
+    };
+    let overturns =
+        about("finding-overturned", "xss", "b") + &about("finding-overturned", "csrf", "c");
+    let page = export(repo.write(LOG, about("finding-raised", "xss", "a") + &overturns), "");
+    let words = words(&page);
+    assert!(words.contains("1 upheld, 0 overturned 1 raised 1 upheld 2 overturned"), "{words}");
+    assert!(words.contains("xss jared 1 1 1 1 upheld, 0 overturned 0%"), "{words}");
+}

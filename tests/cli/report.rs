@@ -177,3 +177,72 @@ fn a_name_in_a_log_stays_in_its_cell() {
     assert_eq!(row.replace("\\|", "").matches('|').count(), 7, "{row}");
     assert!(!row.contains("<img>") && !row.contains('\u{1b}'), "{row}");
 }
+
+fn dismiss(repo: &Repo, fingerprint: &str) {
+    let case = json!({"reviewer": "jared", "class": "xss", "date": ago(1).to_string()[..10]});
+    repo.write(format!(".squad/overturned/{fingerprint}.json"), case.to_string());
+}
+
+fn without_fingerprint() -> String {
+    event(1, "finding-overturned", json!({"overturned_reviewer": "jared", "finding_class": "xss"}))
+}
+
+#[test]
+fn clones_in_folders_of_other_names_are_one_project() {
+    let repo = Repo::new();
+    let lines = raised(3, "a") + &ruled(2, "overturned", "nando", "a");
+    for name in ["blog", "blog-2", "blog-3"] {
+        let clone = repo.at(&format!("../code/{name}"));
+        clone.write(format!(".review-squad/{name}/squad-metrics.jsonl"), &lines);
+        clone.git("init -q");
+        clone.git("remote add origin https://a.test/o/blog");
+    }
+    let theirs = verdict("REVISE", Value::Null).replace("shop", "blog-2");
+    repo.write("../.claude/projects/x/memory/squad-metrics.jsonl", theirs);
+    let report = report(&repo, "../code --no-drift");
+    let projects = report["activity"]["projects"].as_object().unwrap();
+    assert_eq!(Vec::from_iter(projects.keys()), ["blog"]);
+    assert_eq!(report["false_positives"][0]["count"], 1);
+}
+
+#[test]
+fn a_dismissal_counts_once_with_no_log_or_with_several() {
+    let repo = Repo::new();
+    dismiss(&repo, "a");
+    for roots in ["", ".."] {
+        let page = repo.run(&format!("report --no-drift {roots}")).stdout;
+        assert!(page.contains("| Findings overturned | 1 |"), "{page}");
+    }
+
+    repo.write(".review-squad/old/squad-metrics.jsonl", raised(3, "b"));
+    repo.write(LOG, raised(3, "a") + &ruled(2, "overturned", "user", "a"));
+    dismiss(&repo.at("../copy"), "a");
+    let activity = &report(&repo, ".. --no-drift")["activity"];
+    assert_eq!([&activity["overturned"], &activity["projects"]["shop"]["overturned"]], [1, 1]);
+}
+
+#[test]
+fn review_squads_silence_is_neither_a_zero_nor_part_of_a_rate() {
+    let repo = Repo::new();
+    let both_times = verdict("REVISE", Value::Null).replacen('{', "{\"timestamp\":0,", 1);
+    let theirs = both_times + &without_fingerprint().repeat(3);
+    repo.write("../.claude/projects/x/memory/squad-metrics.jsonl", theirs);
+    let page = repo.run("metrics").stdout;
+    assert!(page.contains("| shop | 1 | 1 REVISE | no data | no data | 3 |"), "{page}");
+
+    let lines = ["a", "b", "c", "d"].map(|print| raised(3, print)).concat();
+    repo.write(LOG, lines + &ruled(2, "overturned", "nando", "a"));
+    let record = &report(&repo, "--no-drift")["false_positives"][0];
+    assert_eq!(json!([record["count"], record["rate"], record["sample"]]), json!([4, 0.25, 4]));
+}
+
+#[test]
+fn a_priority_names_the_prompt_that_raised_the_findings() {
+    let repo = Repo::new();
+    repo.write("../.claude/agents/jared-review.md", "Be brief.\n");
+    let priority = || text(&report(&repo, "--no-drift")["priorities"][0]).to_owned();
+    repo.write(LOG, without_fingerprint().repeat(3));
+    assert!(priority().contains("`~/.claude/agents/jared-review.md`"));
+    repo.write(LOG, ["a", "b", "c"].map(|print| ruled(1, "overturned", "user", print)).concat());
+    assert!(priority().contains("`.squad/agents/jared-review.md`"));
+}

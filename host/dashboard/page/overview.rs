@@ -2,11 +2,11 @@
 
 use maud::{Markup, html};
 
-use super::parts::{self, counted, dollars, grouped, or_no_data, percent};
+use super::parts::{self, counted, dollars, grouped, or_no_data};
 use super::verdicts;
 use crate::insight::Period;
 use crate::insight::signals::Signals;
-use crate::wording::usd;
+use crate::wording::{percent, usd};
 
 const FIRST_STEPS: [(&str, &str, &str); 3] = [
     ("Review a change", "Each review in a git repository is recorded.", "squad-host review"),
@@ -58,7 +58,7 @@ fn tiles(signals: &Signals) -> Markup {
         ("Approved", verdicts::approval(total).map(percent), "With or without conditions".into()),
         (
             "Findings raised",
-            parts::raised(total).map(grouped),
+            total.raised.map(grouped),
             format!("{} overturned", grouped(total.overturned)),
         ),
         ("Cost", total.cost_usd.map(dollars), cost_note),

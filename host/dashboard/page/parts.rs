@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use crate::dashboard::chart::Tone;
 use crate::insight::signals::Tally;
-use crate::wording::usd;
+use crate::wording::{percent, usd};
 
 /// A heading of a table, with whether its column holds words or numbers.
 pub enum Column<'a> {
@@ -103,17 +103,6 @@ pub fn dollars(amount: f64) -> String {
     if amount >= 1000.0 { format!("${}", grouped(amount.round() as u64)) } else { usd(amount) }
 }
 
-/// Review Squad logs neither what it raised nor what that cost, so its silence is not a zero.
-pub fn raised(tally: &Tally) -> Option<u64> {
-    (tally.raised > 0 || tally.cost_usd.is_some()).then_some(tally.raised)
-}
-
-/// Never 0% or 100% unless it is exactly that.
-pub fn percent(share: f64) -> String {
-    let is_between = share > 0.0 && share < 1.0;
-    format!("{:.0}%", if is_between { share.clamp(0.01, 0.99) } else { share } * 100.0)
-}
-
 /// `12,345`.
 pub fn grouped(number: u64) -> String {
     match number {
@@ -128,7 +117,7 @@ pub fn counted(number: u64, noun: &str) -> String {
 }
 
 pub fn has_data(tally: &Tally) -> bool {
-    tally.last.is_some() || tally.reviews + tally.raised + tally.overturned > 0
+    tally.last.is_some() || tally.raised.is_some() || tally.reviews + tally.overturned > 0
 }
 
 /// A percentage, with a bar that shows it.

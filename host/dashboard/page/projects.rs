@@ -44,7 +44,7 @@ fn row(name: &str, tally: &Tally) -> Markup {
             th scope="row" { (clipped(name)) }
             (number_cell(has_data.then_some(tally.reviews)))
             (parts::share_cell(approval, meter(&shares, &verdicts::in_words(tally))))
-            (number_cell(parts::raised(tally)))
+            (number_cell(tally.raised))
             (number_cell(has_data.then_some(tally.overturned)))
             (cost_cell(tally))
             (cell(tally.last.map(|time| time.as_second()), last))

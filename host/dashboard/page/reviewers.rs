@@ -42,13 +42,12 @@ pub fn render(classes: &[ClassRecord]) -> Markup {
 /// Pressing it leaves only this reviewer in the table.
 fn card(name: &str, records: &[&ClassRecord]) -> Markup {
     let sum = |of: fn(&ClassRecord) -> u64| records.iter().map(|record| of(record)).sum::<u64>();
-    let (upheld, overturned) = (sum(|it| it.upheld), sum(|it| it.overturned));
+    let (sample, upheld) = (sum(|it| it.sample.unwrap_or(0)), sum(|it| it.upheld));
     let flagged = sum(|it| it.flagged.into());
-    let is_known = records.iter().any(|record| record.rate.is_some());
     let figures = [
-        ("raised", is_known.then_some(sum(|it| it.raised))),
-        ("upheld", is_known.then_some(upheld)),
-        ("overturned", Some(overturned)),
+        ("raised", (sample > 0).then_some(sample)),
+        ("upheld", (sample > 0).then_some(upheld)),
+        ("overturned", Some(sum(|it| it.overturned))),
     ];
     html! {
         li data-key=(name) {
@@ -57,7 +56,7 @@ fn card(name: &str, records: &[&ClassRecord]) -> Markup {
                     strong.clipped title=(name) { (name) }
                     @if flagged > 0 { span.badge.bad { (flagged) " flagged" } }
                 }
-                (meter(upheld, if is_known { overturned } else { 0 }))
+                (meter(upheld, sample))
                 span.beside { @for (word, number) in figures {
                     small { b { (or_no_data(number.map(grouped))) } " " (word) }
                 } }
@@ -67,23 +66,25 @@ fn card(name: &str, records: &[&ClassRecord]) -> Markup {
 }
 
 fn row(record: &ClassRecord) -> Markup {
-    let ClassRecord { reviewer, class, raised, upheld, overturned, rate, flagged, .. } = record;
+    let ClassRecord { reviewer, class, sample, upheld, overturned, rate, flagged, .. } = record;
     html! {
         tr.flagged[*flagged] data-key={ (reviewer) " " (class) } data-group=(reviewer) {
             th scope="row" { (clipped(class)) }
             td.words { (clipped(reviewer)) }
-            (number_cell(rate.and(Some(*raised))))
+            (number_cell(*sample))
             (number_cell(rate.and(Some(*upheld))))
             (number_cell(Some(*overturned)))
-            (parts::share_cell(*rate, meter(*upheld, *overturned)))
+            (parts::share_cell(*rate, meter(*upheld, sample.unwrap_or(0))))
             td.words { @if *flagged { span.badge.bad { "Flagged" } } }
         }
     }
 }
 
-fn meter(upheld: u64, overturned: u64) -> Markup {
+/// An overturn whose raising was not logged is in no sample.
+fn meter(upheld: u64, sample: u64) -> Markup {
+    let overturned = sample - upheld;
     let parts = [(Tone::Bad, overturned), (Tone::Good, upheld)];
-    let description = match upheld + overturned {
+    let description = match sample {
         0 => "no data".to_owned(),
         _ => format!("{} upheld, {} overturned", grouped(upheld), grouped(overturned)),
     };

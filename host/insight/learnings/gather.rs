@@ -1,6 +1,6 @@
 //! Reads the learnings of many projects, each once and with its secrets masked.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 use jiff::civil::Date;
@@ -8,13 +8,11 @@ use serde::Serialize;
 
 use crate::change::Text;
 use crate::finding::KnownSecrets;
-use crate::git::Repository;
 use crate::insight::Period;
-use crate::output::printable;
+use crate::insight::clones::{name, with_clones};
 use crate::parallel;
 use crate::sandbox::Reviewer;
 use crate::state::{LEARNINGS_FILE, Learning, Project, day_of, parse_time};
-use crate::wording::single_spaced;
 
 /// One call of the scanner for each learning would take longer than all the rest.
 const SCANNED_TOGETHER: usize = 500;
@@ -53,7 +51,7 @@ pub struct Lesson {
 
 pub fn gather(found: &[Project], period: Period, secrets: &Reviewer) -> Result<Gathered> {
     let found = found.iter().filter(|it| it.path(LEARNINGS_FILE).symlink_metadata().is_ok());
-    let projects = with_clones(&found.collect::<Vec<_>>());
+    let projects = with_clones(found.collect());
     let mut tally = Tally { projects_scanned: projects.len(), ..Tally::default() };
     let first_day = period.start().map(day_of);
     let mut lessons = Vec::new();
@@ -82,39 +80,6 @@ pub fn gather(found: &[Project], period: Period, secrets: &Reviewer) -> Result<G
     mask(texts.chain(projects.iter_mut().flatten()).collect(), secrets)
         .context("cannot mask the secrets in the learnings")?;
     Ok(Gathered { tally, projects, lessons })
-}
-
-/// As it can stand in a code span.
-fn name(project: &Project) -> String {
-    let name = printable(&single_spaced(&project.name)).replace('`', "'");
-    if name.is_empty() { "unnamed".into() } else { name }
-}
-
-/// The folders of each project, the one with the shortest name first. They have one name, or are
-/// named after the folders of clones of one repository.
-fn with_clones<'a>(found: &[&'a Project]) -> Vec<Vec<&'a Project>> {
-    let mut found = found.to_vec();
-    found.sort_by_key(|project| (project.name.len(), &project.name));
-    let origins = parallel::map(&found, |project| {
-        let is_default = project.root.file_name().is_some_and(|name| *name == *project.name);
-        let is_top = is_default && project.root.join(".git").exists();
-        Some(is_top.then(|| Repository::discover(&project.root))?.ok()??.origin_identity())
-    });
-    let mut first_of: HashMap<String, String> = HashMap::new();
-    let mut projects: BTreeMap<String, Vec<&Project>> = BTreeMap::new();
-    for (project, origin) in found.into_iter().zip(origins) {
-        let own = name(project).to_lowercase();
-        // Another clone may have this one's folder as its origin.
-        let folder = origin.as_ref().map(|_| project.root.to_string_lossy().into_owned());
-        let marks = [Some(own.clone()), origin, folder];
-        let first = marks.iter().flatten().find_map(|mark| first_of.get(mark)).cloned();
-        let first = first.unwrap_or(own);
-        for mark in marks.into_iter().flatten() {
-            first_of.entry(mark).or_insert_with(|| first.clone());
-        }
-        projects.entry(first).or_default().push(project);
-    }
-    projects.into_values().collect()
 }
 
 /// A record that one file repeats happened again. One that another clone repeats did not.

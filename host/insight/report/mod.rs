@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-pub use page::{cost, verdicts};
+pub use page::{NO_DATA, cost, verdicts};
 
 use super::Period;
 use super::drift::{self, Drift};
@@ -95,20 +95,15 @@ impl Report {
             format!("Unreadable lines in the log of `learnings`: {}.", patterns.unreadable_runs)
         }));
 
-        let Signals {
-            total, projects, classes, commands, fixes, unreadable, undated, events, ..
-        } = signals;
+        let has_data = signals.has_data();
+        let Signals { total, projects, classes, commands, fixes, unreadable, undated, .. } =
+            signals;
         let tried = fixes.applied + fixes.undone;
         let overturned = classes.into_iter().filter(|record| record.overturned > 0);
         let mut report = Self {
             period,
             verdicts: total.verdicts.clone(),
-            activity: Activity {
-                has_data: !events.is_empty(),
-                invocations: commands,
-                total,
-                projects,
-            },
+            activity: Activity { has_data, invocations: commands, total, projects },
             auto_fix: AutoFix {
                 has_data: fixes.rounds + tried > 0,
                 success_rate: (tried > 0).then(|| fixes.applied as f64 / tried as f64),

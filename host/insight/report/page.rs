@@ -4,9 +4,9 @@ use super::Report;
 use crate::insight::signals::Tally;
 use crate::output::Page;
 use crate::state::day_of;
-use crate::wording::{count, usd};
+use crate::wording::{count, percent, usd};
 
-const NO_DATA: &str = "no data";
+pub const NO_DATA: &str = "no data";
 
 impl Report {
     pub fn page(&self) -> Page {
@@ -78,12 +78,11 @@ impl Report {
         let total = &self.activity.total;
         let reviews =
             (total.reviews > 0).then(|| format!("{}: {}", total.reviews, verdicts(total)));
-        let has_raises = total.raised > 0 || total.reviews > 0 && total.overturned == 0;
         vec![
             row("Invocations", "invocations", tally(self.activity.invocations.iter())),
             row("Reviews", "reviews", reviews),
             row("Cost", "cost_usd", Some(cost(total))),
-            row("Findings raised", "raised", has_raises.then(|| total.raised.to_string())),
+            plain("Findings raised", "raised"),
             plain("Findings overturned", "overturned"),
             plain("Prompts flagged", "flagged_prompts"),
             row("Auto-fix", "auto_fix_success_rate", self.fixes()),
@@ -150,8 +149,4 @@ fn tally<'a>(counts: impl Iterator<Item = (&'a String, &'a u64)>) -> Option<Stri
     counts.sort_by_key(|(_, times)| std::cmp::Reverse(**times));
     let each = counts.into_iter().map(|(name, times)| format!("{times} {name}"));
     each.reduce(|all, one| format!("{all}, {one}"))
-}
-
-fn percent(share: f64) -> String {
-    format!("{:.0}%", share * 100.0)
 }

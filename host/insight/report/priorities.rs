@@ -35,7 +35,7 @@ fn false_positive(it: &FalsePositive, agents: Option<&Agents>, session: &Session
         format!("Re-grade that class, or turn it off by path, under `rules` in `{REPOSITORY_FILE}`")
     } else {
         let name = agent.map_or(reviewer, |agent| &agent.name);
-        match existing_prompt(name, session) {
+        match existing_prompt(name, it.record.is_review_squads, session) {
             Some(file) => format!("Say in `{file}` when not to raise it"),
             None if agent.is_some() => format!(
                 "Run `squad-host init --agent {name}`, and say in `{}/{name}.md` when not to raise it",
@@ -49,12 +49,14 @@ fn false_positive(it: &FalsePositive, agents: Option<&Agents>, session: &Session
     format!("{reviewer} was overturned on {class} {}{sample} times. {remedy}.", it.count)
 }
 
-fn existing_prompt(name: &str, session: &Session) -> Option<String> {
+/// Only the first of these folders steers our own reviews.
+fn existing_prompt(name: &str, is_review_squads: bool, session: &Session) -> Option<String> {
     let file = format!("{name}.md");
     let in_repository =
         [agents::FOLDER, "agents"].map(|folder| (&session.workspace.root, "", folder));
     let at_home = session.user.as_ref().map(|user| (&user.home, "~/", ".claude/agents"));
-    let mut places = in_repository.into_iter().chain(at_home);
+    let places = in_repository.into_iter().chain(at_home);
+    let mut places = places.filter(|(.., folder)| is_review_squads || *folder == agents::FOLDER);
     let (_, start, folder) =
         places.find(|(root, _, folder)| root.join(Path::new(folder)).join(&file).is_file())?;
     Some(format!("{start}{folder}/{file}"))

@@ -39,11 +39,11 @@ impl Report {
         let of_events = [
             ("invocations", self.activity.invocations.values().sum()),
             ("reviews", total.reviews),
-            ("raised", total.raised),
             ("overturned", total.overturned),
             ("flagged_prompts", flagged as u64),
         ];
         let others = [
+            ("raised", total.raised.map(|raised| raised as f64)),
             ("cost_usd", total.cost_usd),
             ("auto_fix_success_rate", self.auto_fix.success_rate),
             ("citations", Some(self.patterns.citations as f64)),

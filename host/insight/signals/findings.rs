@@ -59,7 +59,6 @@ struct When {
 #[derive(Default)]
 struct Counts {
     record: ClassRecord,
-    has_raises: bool,
     /// Overturned elsewhere, where what else was raised is not known.
     overturns_of_others: u64,
     /// An overturn with no fingerprint may be of one of the raises that have none.
@@ -68,6 +67,10 @@ struct Counts {
 }
 
 impl Findings {
+    pub fn has(&self, project: &str, fingerprint: &str) -> bool {
+        self.places.contains_key(&self.hasher.hash_one((project, fingerprint)))
+    }
+
     pub fn add(&mut self, mention: Mention) {
         let Mention { step, project, reviewer, class, fingerprint, by_person, time, is_in_period } =
             mention;
@@ -124,12 +127,13 @@ impl Findings {
             if raised.or(overturned).is_none() {
                 continue;
             }
-            raised.inspect(|it| signals.tally(project, it.time.map(day_of), |it| it.raised += 1));
+            raised.inspect(|it| {
+                signals.tally(project, it.time.map(day_of), |it| *it.raised.get_or_insert(0) += 1)
+            });
             overturned
                 .inspect(|it| signals.tally(project, it.time.map(day_of), |it| it.overturned += 1));
 
             let counts = classes.entry((reviewer, class)).or_default();
-            counts.has_raises |= fate.raised.is_some();
             counts.overturns_of_others += u64::from(fate.is_named && fate.raised.is_none());
             counts.record.overturned += u64::from(overturned.is_some());
             counts.record.overturned_by_people += u64::from(overturned.and(by_person).is_some());
@@ -143,14 +147,17 @@ impl Findings {
         let record = |((reviewer, class), counts): ((&str, &str), Counts)| {
             let overturned = counts.record.overturned;
             let raised = counts.record.raised + counts.unnamed_raises.max(counts.unnamed_overturns);
-            let sample = counts.has_raises.then_some(raised - counts.overturns_of_others);
+            let without_raise = counts.overturns_of_others
+                + counts.unnamed_overturns.saturating_sub(counts.unnamed_raises);
+            let sample = Some(raised - without_raise).filter(|sample| *sample > 0);
             ClassRecord {
                 reviewer: reviewer.into(),
                 class: class.into(),
                 raised,
                 upheld: raised - overturned,
-                rate: sample.map(|of| (overturned - counts.overturns_of_others) as f64 / of as f64),
+                rate: sample.map(|of| (overturned - without_raise) as f64 / of as f64),
                 sample,
+                is_review_squads: overturned == counts.unnamed_overturns,
                 flagged: overturned >= OVERTURNS_TO_LEARN as u64 && reviewer != UNKNOWN,
                 ..counts.record
             }

@@ -1,6 +1,6 @@
 //! Adds events up as they are read.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
@@ -28,7 +28,9 @@ pub struct Ledger {
     hasher: RandomState,
     /// The logs whose last round of fixes no review has followed yet.
     awaiting_review: HashSet<usize>,
+    /// Those whose dismissals were read, and the fingerprint and date of each dismissal.
     repositories: HashSet<PathBuf>,
+    dismissed: HashSet<[String; 2]>,
 }
 
 impl Ledger {
@@ -41,6 +43,7 @@ impl Ledger {
             hasher: RandomState::new(),
             awaiting_review: HashSet::new(),
             repositories: HashSet::new(),
+            dismissed: HashSet::new(),
         }
     }
 
@@ -57,14 +60,12 @@ impl Ledger {
 
     /// The next lines of a log.
     pub fn add(&mut self, index: usize, log: &Log, lines: &str) {
-        self.add_dismissals(log);
         for record in records::<Record>(lines) {
             let Some(record) = record.filter(|record| record.event.is_string()) else {
                 self.signals.unreadable += 1;
                 continue;
             };
-            let stated = record.project.as_str().filter(|_| log.repository.is_none());
-            let project = stated.filter(|name| !name.is_empty()).unwrap_or(&log.project);
+            let project = log.project_of(&record.project);
             let seen = self.seen.entry(self.hasher.hash_one((project, &record))).or_default();
             let times = if seen.0 == index { seen.1 + 1 } else { 1 };
             let is_copy = times <= seen.2;
@@ -81,17 +82,35 @@ impl Ledger {
         signals
     }
 
-    /// A teammate's overturns arrive as committed files.
-    fn add_dismissals(&mut self, log: &Log) {
-        let root =
-            log.repository.as_ref().filter(|root| self.repositories.insert(root.to_path_buf()));
-        let Some(dismissals) = root.map(|root| Dismissals::load(root)) else { return };
-        self.signals.unreadable += dismissals.notices.len() as u64;
-        for case in dismissals.all() {
+    /// A teammate's overturns arrive as committed files. Call it once `logs` are added: a renamed
+    /// repository has several projects, and a dismissal belongs to the one that logged its finding.
+    pub fn add_dismissals(&mut self, logs: &[Log]) {
+        let mut projects: BTreeMap<&PathBuf, Vec<&str>> = BTreeMap::new();
+        for log in logs {
+            let root = log.repository.iter().filter(|root| !self.repositories.contains(*root));
+            root.for_each(|root| projects.entry(root).or_default().push(&log.project));
+        }
+        let mut cases = Vec::new();
+        for (root, projects) in projects {
+            self.repositories.insert(root.clone());
+            let dismissals = Dismissals::load(root);
+            self.signals.unreadable += dismissals.notices.len() as u64;
+            cases.extend(dismissals.all().map(|case| {
+                let own = projects.iter().find(|it| self.findings.has(it, &case.fingerprint));
+                (own.is_some(), *own.unwrap_or(&projects[0]), case.clone())
+            }));
+        }
+        cases.sort_by_key(|(is_logged, ..)| !is_logged);
+        for (is_logged, project, case) in cases {
+            let is_new = self.dismissed.insert([case.fingerprint.clone(), case.date.clone()]);
+            if !is_new && !is_logged {
+                continue;
+            }
             let time = parse_time(&case.date);
+            self.signals.undated += u64::from(is_new && time.is_none());
             self.findings.add(Mention {
                 step: Step::Overturned,
-                project: &log.project,
+                project,
                 reviewer: name(&case.reviewer.as_str().into()),
                 class: name(&case.class.as_str().into()),
                 fingerprint: &case.fingerprint,
@@ -103,7 +122,8 @@ impl Ledger {
     }
 
     fn count(&mut self, index: usize, project: &str, record: &Record) {
-        let (time, event, none) = (time_in(&record.ts), name(&record.event), Detail::default());
+        let time = time_in(&record.ts).or_else(|| time_in(&record.timestamp));
+        let (event, none) = (name(&record.event), Detail::default());
         let (detail, is_in_period) = (record.detail.as_ref().unwrap_or(&none), time >= self.start);
         let signals = &mut self.signals;
         signals.undated += u64::from(time.is_none());
@@ -142,9 +162,7 @@ impl Ledger {
             "verdict" if name(&detail.reviewer) != "emily" => {
                 let verdict = name(&detail.verdict).replace('-', "_").to_uppercase();
                 let verdict = if verdict.is_empty() { "UNKNOWN".into() } else { verdict };
-                signals.tally(project, day, |tally| {
-                    tally.add_review(&verdict, number(&detail.cost_usd))
-                });
+                signals.tally(project, day, |tally| tally.add_review(&verdict, detail));
                 if self.awaiting_review.remove(&index) {
                     signals.fixes.rounds_reviewed += 1;
                     signals.fixes.rounds_passing += u64::from(verdict.ends_with("APPROVE"));
@@ -178,7 +196,12 @@ impl Signals {
 }
 
 impl Tally {
-    fn add_review(&mut self, verdict: &str, cost_usd: Option<f64>) {
+    fn add_review(&mut self, verdict: &str, detail: &Detail) {
+        let cost_usd = number(&detail.cost_usd);
+        // Review Squad logs neither, nor what it raised, so its silence is not a zero.
+        if cost_usd.is_some() || detail.routing_mode.is_string() {
+            self.raised.get_or_insert(0);
+        }
         self.reviews += 1;
         *self.verdicts.entry(verdict.to_owned()).or_default() += 1;
         match cost_usd {

@@ -44,7 +44,8 @@ pub struct Tally {
     /// Nothing if no review says what it cost.
     pub cost_usd: Option<f64>,
     pub reviews_of_unknown_cost: u64,
-    pub raised: u64,
+    /// Nothing if no review says what it raised.
+    pub raised: Option<u64>,
     pub overturned: u64,
     #[serde(serialize_with = "as_text")]
     pub last: Option<Timestamp>,
@@ -65,6 +66,9 @@ pub struct ClassRecord {
     pub sample: Option<u64>,
     pub rate: Option<f64>,
     pub flagged: bool,
+    /// No overturn has a fingerprint, as each of ours does.
+    #[serde(skip)]
+    pub is_review_squads: bool,
 }
 
 #[derive(Clone, Default, Serialize)]
@@ -81,7 +85,13 @@ impl Signals {
     pub fn read(logs: &[Log], period: Period) -> Self {
         let mut ledger = Ledger::new(period);
         logs.iter().enumerate().for_each(|(index, log)| _ = ledger.add_whole(index, log));
+        ledger.add_dismissals(logs);
         ledger.signals()
+    }
+
+    /// A committed dismissal is data, though it is no event.
+    pub fn has_data(&self) -> bool {
+        !self.events.is_empty() || self.total.overturned > 0
     }
 
     /// What the figures leave out, as sentences.

@@ -6,8 +6,8 @@ use serde_json::Value;
 #[derive(Default, Deserialize, Hash)]
 #[serde(default)]
 pub(super) struct Record {
-    #[serde(alias = "timestamp")]
     pub ts: Value,
+    pub timestamp: Value,
     pub project: Value,
     pub event: Value,
     pub command: Value,
@@ -25,6 +25,8 @@ pub(super) struct Detail {
     pub by: Value,
     pub verdict: Value,
     pub cost_usd: Value,
+    /// Only in our own verdicts.
+    pub routing_mode: Value,
     pub undone: Value,
     pub success: Value,
 }
