@@ -1,5 +1,6 @@
 //! The command line. It owns the terminal and the exit code.
 
+mod backlog;
 mod dashboard;
 mod destination;
 mod doctor;
@@ -76,6 +77,8 @@ enum Command {
     Report(report::Arguments),
     /// Share this project's memory with your team and CI
     Sync(sync::Arguments),
+    /// Keep what the team means to do later, and push it to GitHub Issues
+    Backlog(backlog::Arguments),
     /// Allow this repository's risky settings, as they are now
     Trust(trust::Arguments),
     /// Find what recurs across projects, and cite it in the pattern library
@@ -123,6 +126,7 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::Metrics(scope) => report::metrics(&scope),
         Command::Report(arguments) => report::report(&arguments),
         Command::Sync(arguments) => sync::run(&arguments),
+        Command::Backlog(arguments) => backlog::run(&arguments),
         Command::Trust(arguments) => trust::run(&arguments),
         Command::Learnings(arguments) => learnings::run(&arguments),
         Command::Schema(arguments) => schema::run(&arguments),

@@ -16,6 +16,7 @@ use crate::wording::single_spaced;
 
 const TRIES: u32 = 4;
 const ANSWER_TIME: Duration = Duration::from_secs(30);
+const HASTY_ANSWER_TIME: Duration = Duration::from_secs(5);
 /// A job that would wait longer than this for a rate limit is better run again.
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
 const SECONDARY_LIMIT_WAIT: Duration = Duration::from_secs(60);
@@ -23,6 +24,8 @@ const ANSWER_BYTES: usize = 64 << 20;
 const MOST_PAGES: usize = 1000;
 
 pub(super) struct Api {
+    /// It tries once, and not for long.
+    pub is_hasty: bool,
     base: Url,
     headers: HeaderMap,
     client: reqwest::Client,
@@ -72,6 +75,7 @@ impl Api {
             Some((HeaderName::from_static(name), value))
         };
         Ok(Self {
+            is_hasty: false,
             base: parse_url(base)?,
             headers: (headers.iter().map(header).collect::<Option<_>>())
                 .context("the token holds a character that no token has")?,
@@ -113,6 +117,7 @@ impl Api {
 
     fn send(&self, method: Method, url: &Url, body: Option<&Value>) -> Result<Answer> {
         let request = format!("{method} {}{}", url.origin().ascii_serialization(), url.path());
+        let most_tries = if self.is_hasty { 1 } else { TRIES };
         for tries in 1.. {
             let answer = self.runtime.block_on(self.exchange(method.clone(), url, body));
             let (failure, said) = match answer {
@@ -120,8 +125,8 @@ impl Api {
                 Ok(answer) => {
                     if let Some(wait) = answer.rate_limit_wait() {
                         ensure!(
-                            wait <= LONGEST_WAIT && tries < TRIES,
-                            "{request} is over a rate limit. Run the job again in {} s",
+                            wait <= LONGEST_WAIT && tries < most_tries,
+                            "{request} is over a rate limit. Run this again in {} s",
                             wait.as_secs()
                         );
                         std::thread::sleep(wait);
@@ -131,7 +136,7 @@ impl Api {
                 }
                 Err(cause) => (Failure::NoAnswer, format!("failed: {cause}")),
             };
-            if failure != Failure::NoAnswer || method == Method::POST || tries == TRIES {
+            if failure != Failure::NoAnswer || method == Method::POST || tries == most_tries {
                 bail!(Failed(failure, format!("{request} {said}")));
             }
             std::thread::sleep(Duration::from_millis(250) * 2u32.pow(tries));
@@ -145,7 +150,8 @@ impl Api {
             request = request.header("content-type", "application/json").body(body.to_string());
         }
         let broken = |error: reqwest::Error| anyhow!(root_cause(&error.without_url()));
-        let mut response = request.timeout(ANSWER_TIME).send().await.map_err(broken)?;
+        let time = if self.is_hasty { HASTY_ANSWER_TIME } else { ANSWER_TIME };
+        let mut response = request.timeout(time).send().await.map_err(broken)?;
         let mut bytes = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(broken)? {
             bytes.extend(chunk);

@@ -1,9 +1,11 @@
-//! GitHub and GitLab, as far as a review of one pull request needs them.
+//! GitHub and GitLab, as far as the review of a pull request and the backlog need them.
 
 mod api;
 mod diff;
 mod github;
+mod github_repository;
 mod gitlab;
+mod issues;
 
 use std::collections::HashMap;
 
@@ -13,6 +15,7 @@ pub use api::Failure;
 pub use diff::FileDiff;
 pub use github::GitHub;
 pub use gitlab::GitLab;
+pub use issues::{Issue, Issues};
 
 /// One pull request, or merge request.
 pub trait Forge: Sync {

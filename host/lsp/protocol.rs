@@ -13,9 +13,10 @@ pub const REVIEW_FILE: &str = "squad.reviewFile";
 pub const REVIEW_CHANGES: &str = "squad.reviewChanges";
 pub const OVERTURN: &str = "squad.overturn";
 pub const REINSTATE: &str = "squad.reinstate";
+pub const ADD_TO_BACKLOG: &str = "squad.addToBacklog";
 pub const CANCEL: &str = "squad.cancel";
-pub const COMMANDS: [&str; 6] =
-    [REVIEW_RANGE, REVIEW_FILE, REVIEW_CHANGES, OVERTURN, REINSTATE, CANCEL];
+pub const COMMANDS: [&str; 7] =
+    [REVIEW_RANGE, REVIEW_FILE, REVIEW_CHANGES, OVERTURN, REINSTATE, ADD_TO_BACKLOG, CANCEL];
 
 /// The one argument of any command. Each reads the keys that it needs.
 #[derive(Default, Serialize, Deserialize)]

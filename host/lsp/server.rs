@@ -8,7 +8,7 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
 use super::editor::Editor;
-use super::findings::{actions, drift, hover, rulings};
+use super::findings::{actions, backlog, drift, hover, rulings};
 use super::protocol::{self, Abilities, Argument};
 use super::reviews::{self, Subject};
 use super::scan::{self, Cause};
@@ -120,6 +120,11 @@ impl LanguageServer for Server {
             Some(uri) => Err(invalid(&format!("{uri} is not open"))),
             None => Err(invalid(&"the argument needs a `uri`")),
         };
+        let finding = || match (uri.clone(), fingerprint) {
+            (Some(uri), Some(fingerprint)) => Ok((uri, fingerprint)),
+            (None, _) => Err(invalid(&"the argument needs a `uri`")),
+            (_, None) => Err(invalid(&"the argument needs a `fingerprint`")),
+        };
         match command.as_str() {
             protocol::REVIEW_RANGE => {
                 let range = range.ok_or_else(|| invalid(&"the argument needs a `range`"))?;
@@ -128,14 +133,18 @@ impl LanguageServer for Server {
             protocol::REVIEW_FILE => reviews::ask(&self.0, Subject::Buffer(open()?, None)).await,
             protocol::REVIEW_CHANGES => reviews::ask(&self.0, Subject::Changes(uri)).await,
             protocol::OVERTURN | protocol::REINSTATE => {
+                let (uri, fingerprint) = finding()?;
                 let ruling = rulings::Ruling {
                     is_overturn: command == protocol::OVERTURN,
-                    uri: uri.ok_or_else(|| invalid(&"the argument needs a `uri`"))?,
-                    fingerprint: fingerprint
-                        .ok_or_else(|| invalid(&"the argument needs a `fingerprint`"))?,
+                    uri,
+                    fingerprint,
                     reason: reason.unwrap_or_default(),
                 };
                 rulings::make(&self.0, ruling).await;
+            }
+            protocol::ADD_TO_BACKLOG => {
+                let (uri, fingerprint) = finding()?;
+                backlog::add(&self.0, uri, fingerprint).await;
             }
             protocol::CANCEL => self.0.reviews.cancel_all(),
             _ => return Err(invalid(&"there is no such command")),

@@ -8,6 +8,7 @@ use crate::review::{FixReport, ModelUse, Overturned, Report, Via};
 use crate::wording::{count, some_of, usd};
 
 const FILES_A_REASON: usize = 10;
+const MOST_ITEMS: usize = 10;
 
 /// Labelled lines. Names of files are in backticks.
 pub(super) fn of(report: &Report) -> Vec<(&'static str, String)> {
@@ -54,7 +55,15 @@ pub(super) fn of(report: &Report) -> Vec<(&'static str, String)> {
     }
     facts.extend(models(report));
     facts.extend(report.fixes.iter().map(fix));
+    facts.extend(reminders(report).map(|reminder| ("Backlog", reminder)));
     facts
+}
+
+fn reminders(report: &Report) -> impl Iterator<Item = String> {
+    let (shown, rest) = report.backlog.split_at(report.backlog.len().min(MOST_ITEMS));
+    let rest = (!rest.is_empty())
+        .then(|| format!("and {} more, which `squad-host backlog list` shows", rest.len()));
+    shown.iter().map(|item| format!("`{}`, {} ({})", item.place(), item.title, item.id)).chain(rest)
 }
 
 /// Who took part or would, and at what cost.

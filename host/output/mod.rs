@@ -21,6 +21,7 @@ pub use escape::{
 };
 pub use github::{step_summary, workflow_annotations};
 pub use page::Page;
+pub use prose::markdown_blocks;
 pub use tag::read_tag;
 
 use crate::review::Report;

@@ -35,7 +35,17 @@ impl Page {
         columns: [&str; N],
         rows: impl IntoIterator<Item = [String; N]>,
     ) {
-        let rows = [columns.map(str::to_owned)].into_iter().chain(rows).map(Vec::from).collect();
+        self.grid(title, columns.map(str::to_owned).into(), rows.into_iter().map(Vec::from));
+    }
+
+    /// A table whose columns are not known beforehand.
+    pub fn grid(
+        &mut self,
+        title: &'static str,
+        columns: Vec<String>,
+        rows: impl Iterator<Item = Vec<String>>,
+    ) {
+        let rows = [columns].into_iter().chain(rows).collect();
         self.tables.push(Table { title, rows, is_list: false });
     }
 

@@ -33,7 +33,7 @@ pub(super) fn markdown_paragraphs(texts: &[String]) -> String {
 }
 
 /// The paragraphs, list items and fenced code of a text, each as a block that is only shown.
-pub(super) fn markdown_blocks(text: &str) -> Vec<String> {
+pub fn markdown_blocks(text: &str) -> Vec<String> {
     let is_fence = |line: &str| line.trim_start().starts_with("```");
     let starts_item = |line: &str| {
         let unnumbered = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());

@@ -159,6 +159,7 @@ pub(super) fn report(
         },
         emily: outcome.emily,
         fixes: Vec::new(),
+        backlog: Vec::new(),
         plan: if outcome.started { Vec::new() } else { outcome.plan },
     }
 }

@@ -8,6 +8,7 @@ use crate::finding::{Finding, Mode, Severity, Verdict};
 use crate::models::Cost;
 use crate::sandbox::Strategy;
 use crate::state::Case;
+use crate::state::backlog::Item;
 
 /// What `squad-host review --json` prints.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -43,6 +44,9 @@ pub struct Report {
     /// With `--fix`, each fix that was offered.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fixes: Vec<FixReport>,
+    /// The open items that are tied to a file of the change. They do not change the verdict.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub backlog: Vec<Item>,
     /// What the user should know, though it does not change the verdict.
     pub notices: Vec<String>,
     /// Why the review is incomplete.

@@ -81,6 +81,10 @@ impl Commission<'_> {
         let starts_now = occasion != Occasion::Save && !change.files.is_empty();
         project.iter().filter(|_| starts_now).for_each(start);
         let mut report = review::review(change, steps, &engine, options);
+        match session.reminders(change, plugins) {
+            Ok(items) => report.backlog = items,
+            Err(error) => report.notices.push(format!("the backlog is not shown: {error:#}")),
+        }
 
         let is_recorded = report.metadata.file_count > 0
             && (occasion == Occasion::CommandLine || !self.cancel.is_cancelled())

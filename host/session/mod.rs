@@ -1,6 +1,7 @@
 //! What the front ends share: the workspace, the user's folders, the settings in effect, and the
 //! way to run a review or rule on a finding.
 
+mod backlog;
 mod conduct;
 mod patterns;
 mod rulings;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+pub use backlog::masked_items;
 pub use conduct::{Commission, ModelTerms};
 pub use rulings::Rulings;
 

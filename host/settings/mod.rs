@@ -87,6 +87,14 @@ pub struct Settings {
     pub validate_timeout_seconds: f64,
     /// Where `squad-host sync` shares memory. From a repository, this needs trust.
     pub sync: SyncSetting,
+    pub backlog: BacklogSetting,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct BacklogSetting {
+    /// Pushes to GitHub Issues after each change. From a repository, this needs trust.
+    pub github: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -155,6 +163,7 @@ impl Default for Settings {
             validate: None,
             validate_timeout_seconds: 600.0,
             sync: SyncSetting::default(),
+            backlog: BacklogSetting::default(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The settings that a repository may not set until the user allows them.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Settings;
 use super::layer::Layer;
@@ -20,6 +20,7 @@ const RISKY_KEYS: &[&str] = &[
     "review_on_save",
     "validate",
     "sync",
+    "backlog",
 ];
 
 /// The part of a repository's settings that needs trust.
@@ -30,8 +31,11 @@ impl Risky {
     pub(super) fn split_from(repository: &mut Layer, user: &Settings) -> Self {
         let mut risky = Layer::new();
         for &key in RISKY_KEYS {
-            let is_off =
-                |value: &Value| *value == false || value.as_array().is_some_and(Vec::is_empty);
+            let is_off = |value: &Value| {
+                *value == false
+                    || *value == json!({"github": false})
+                    || value.as_array().is_some_and(Vec::is_empty)
+            };
             if repository.get(key).is_some_and(|value| !is_off(value)) {
                 risky.extend(repository.shift_remove_entry(key));
             }

@@ -1,5 +1,6 @@
 //! Drives the real binary in scratch repositories.
 
+mod backlog;
 mod change_sets;
 mod ci;
 mod context;

@@ -25,6 +25,7 @@ export function activate(context: vscode.ExtensionContext): void {
     "squad-host.cancel": () => cancelReviews(server),
     "squad-host.overturn": () => actOnLine(server, "overturn"),
     "squad-host.reinstate": () => actOnLine(server, "reinstate"),
+    "squad-host.addToBacklog": () => actOnLine(server, "addToBacklog"),
     "squad-host.setKey": () => keys.set(),
     "squad-host.forgetKey": () => keys.forget(),
     "squad-host.restart": () => server.restart(),

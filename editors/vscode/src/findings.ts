@@ -1,4 +1,4 @@
-// Overturning and reinstating findings.
+// Overturning and reinstating findings, and adding them to the backlog.
 
 import * as vscode from "vscode";
 import {
@@ -7,11 +7,11 @@ import {
   type ExecuteCommandSignature,
 } from "vscode-languageclient/node";
 
-import { commandId } from "./protocol";
+import { commandId, type FindingCommand } from "./protocol";
 import type { Server } from "./server";
 
 /** It goes by the server's code actions, because an overturned finding may have no diagnostic. */
-export async function actOnLine(server: Server, verb: "overturn" | "reinstate"): Promise<void> {
+export async function actOnLine(server: Server, name: FindingCommand): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   if (!editor) return;
   const { document, selection } = editor;
@@ -26,9 +26,10 @@ export async function actOnLine(server: Server, verb: "overturn" | "reinstate"):
   });
   const choices = (actions ?? []).flatMap((action) => {
     const command = Command.is(action) ? action : action.command;
-    return command?.command === commandId(verb) ? [{ label: action.title, command }] : [];
+    return command?.command === commandId(name) ? [{ label: action.title, command }] : [];
   });
   if (choices.length === 0) {
+    const verb = name === "addToBacklog" ? "add to the backlog" : name;
     void vscode.window.showInformationMessage(`Squad: this line has no finding to ${verb}.`);
     return;
   }

@@ -3,7 +3,9 @@
 import { NotificationType, type StaticFeature } from "vscode-languageclient/node";
 
 export type ServerCommand =
-  "reviewRange" | "reviewFile" | "reviewChanges" | "cancel" | "overturn" | "reinstate";
+  "reviewRange" | "reviewFile" | "reviewChanges" | "cancel" | FindingCommand;
+
+export type FindingCommand = "overturn" | "reinstate" | "addToBacklog";
 
 export function commandId(command: ServerCommand): string {
   return `squad.${command}`;

@@ -96,11 +96,17 @@ impl Offer<'_> {
         } else {
             ("reinstate", protocol::REINSTATE)
         };
-        let argument = Argument { fingerprint, ..Argument::default() };
-        let ruling = self.running(quick_fix(&format!("{verb} {class}")), command, argument);
+        let action = |title: String, command| {
+            let argument = Argument { fingerprint: fingerprint.clone(), ..Argument::default() };
+            self.running(quick_fix(&title), command, argument)
+        };
+        let ruling = action(format!("{verb} {class}"), command);
+        let later = is_standing
+            .then(|| action(format!("add {class} to the backlog"), protocol::ADD_TO_BACKLOG));
+        let recorded = [ruling].into_iter().chain(later).filter(|_| self.is_in_git());
 
         let shown = diagnostics::of_mark(self.document, mark).map(|diagnostic| vec![diagnostic]);
-        let all = fix.into_iter().chain(self.is_in_git().then_some(ruling));
+        let all = fix.into_iter().chain(recorded);
         all.map(|action| CodeAction { diagnostics: shown.clone(), ..action }).collect()
     }
 

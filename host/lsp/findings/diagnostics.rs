@@ -8,7 +8,7 @@ use tower_lsp::lsp_types::{
     Position,
 };
 
-use super::{Mark, Note};
+use super::{Mark, Note, backlog};
 use crate::finding::{Finding, Severity};
 use crate::lsp::document::Document;
 use crate::lsp::workspace::{Records, Standing};
@@ -17,8 +17,13 @@ use crate::output::one_line;
 const PAST_CASES_SHOWN: usize = 3;
 
 pub fn of(document: &Document) -> Vec<Diagnostic> {
-    let notes =
-        document.notes.iter().chain(&document.drift.notes).map(|note| of_note(document, note));
+    let hints = backlog::hints(document);
+    let notes = document
+        .notes
+        .iter()
+        .chain(&document.drift.notes)
+        .chain(&hints)
+        .map(|note| of_note(document, note));
     notes.chain(document.marks().filter_map(|mark| of_mark(document, mark))).collect()
 }
 

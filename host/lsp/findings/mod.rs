@@ -1,6 +1,7 @@
 //! Findings in a document: where they are, how they are shown, and what can be done with them.
 
 pub mod actions;
+pub mod backlog;
 pub mod carry;
 pub mod diagnostics;
 pub mod drift;

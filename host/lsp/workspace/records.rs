@@ -1,4 +1,5 @@
-//! What a root has recorded of findings: dismissals, overturns, and what models found earlier.
+//! What a root has recorded of findings: dismissals, overturns, what models found earlier, and
+//! the backlog.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -7,6 +8,7 @@ use crate::disk::Stamp;
 use crate::lsp::findings::Mark;
 use crate::session::Session;
 use crate::settings::Settings;
+use crate::state::backlog::{BACKLOG_FILE, Backlog, Item, Status};
 use crate::state::events::EVENTS_FILE;
 use crate::state::{Case, DISMISSALS_FOLDER, Dismissals, History, Judges, Kept};
 
@@ -17,6 +19,10 @@ pub struct Records {
     kept: HashMap<String, Vec<Kept>>,
     /// Of each reviewer and class on which that reviewer is often overturned, the cases.
     habits: HashMap<(String, String), Vec<Case>>,
+    /// By file.
+    open_items: HashMap<String, Vec<Item>>,
+    /// Why the backlog could not be read.
+    pub backlog_fault: Option<String>,
     root: PathBuf,
     seen: Stamp,
 }
@@ -41,7 +47,24 @@ impl Records {
             let cases = habit.cases.into_iter().cloned().collect();
             ((habit.reviewer.to_owned(), habit.class.to_owned()), cases)
         });
-        Self { habits: habits.collect(), dismissals, history, kept, root, seen }
+        let backlog = Backlog::load(&root);
+        let mut open_items: HashMap<String, Vec<Item>> = HashMap::new();
+        for item in backlog.iter().flat_map(Backlog::items) {
+            if let (Status::Open, Some(file)) = (item.status, &item.file) {
+                open_items.entry(file.clone()).or_default().push(item.clone());
+            }
+        }
+        let backlog_fault = backlog.err().map(|error| format!("{error:#}"));
+        Self {
+            habits: habits.collect(),
+            dismissals,
+            history,
+            kept,
+            open_items,
+            backlog_fault,
+            root,
+            seen,
+        }
     }
 
     pub(super) fn is_current(&self, session: &Session, settings: &Settings) -> bool {
@@ -50,6 +73,10 @@ impl Records {
 
     pub fn kept(&self, path: &str) -> &[Kept] {
         self.kept.get(path).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn open_items(&self, path: &str) -> &[Item] {
+        self.open_items.get(path).map_or(&[], Vec::as_slice)
     }
 
     /// Oldest first. Empty unless the reviewer is often overturned on that class.
@@ -76,5 +103,5 @@ fn stamp(session: &Session, settings: &Settings) -> Stamp {
     let recorded = session.project(settings).into_iter();
     let recorded =
         recorded.flat_map(|project| [project.path(EVENTS_FILE), project.kept_file(root)]);
-    Stamp::of(recorded.chain([root.join(DISMISSALS_FOLDER)]))
+    Stamp::of(recorded.chain([DISMISSALS_FOLDER, BACKLOG_FILE].map(|path| root.join(path))))
 }

@@ -99,7 +99,7 @@ impl Setup {
     pub fn complaints(&self) -> impl Iterator<Item = &str> {
         let fault = self.config.fault.iter().filter(|_| !self.config.is_fault_noted);
         let notices = self.baseline.notices().iter().chain(&self.records.dismissals.notices);
-        fault.chain(notices).map(String::as_str)
+        fault.chain(notices).chain(&self.records.backlog_fault).map(String::as_str)
     }
 }
 

@@ -1,6 +1,7 @@
 //! `.squad/backlog.md`, a checklist that people also edit and merge, and the proposals beside it.
 
 mod line;
+mod proposal;
 mod source;
 
 use std::collections::{HashMap, HashSet};
@@ -10,9 +11,10 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use self::line::Line;
+pub use self::proposal::Proposal;
 use self::source::Source;
 use super::replace_in_repository;
 use crate::digest;
@@ -29,19 +31,7 @@ const SHORTEST_PREFIX: usize = 4;
 const DEFAULT_KIND: &str = "task";
 
 // In the order in which one wins over another, when a merge has left an item twice.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    ValueEnum,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Open,
@@ -51,7 +41,7 @@ pub enum Status {
 }
 
 /// An item of the backlog.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Item {
     pub id: String,
     pub title: String,

@@ -1,6 +1,15 @@
-//! Changes the backlog, one writer at a time.
+//! Changes the backlog, one writer at a time, queries it, and pushes it to GitHub.
+
+mod destination;
+mod known;
+mod push;
+mod query;
+mod subject;
 
 use anyhow::{Result, ensure};
+
+pub use push::{Manner, Pushed, push};
+pub use query::{Rows, query};
 
 use crate::sandbox::Plugins;
 use crate::session::Session;
@@ -9,11 +18,22 @@ use crate::state::Project;
 pub use crate::state::backlog::{BACKLOG_FILE, Backlog, Item, NewItem, Status};
 
 const TITLE_BYTES: usize = 10_000;
-const NAME_CHARACTERS: usize = 40;
+pub const NAME_CHARACTERS: usize = 40;
 
 /// Adds all of `items` or none, with secrets masked, and gives them in the same order. One that is
 /// already open at the same place in a file is given as it is.
 pub fn add(
+    session: &Session,
+    settings: &Settings,
+    plugins: &Plugins,
+    items: &[NewItem],
+) -> Result<Vec<Item>> {
+    add_here(session, settings, plugins, items)
+        .map(|items| followed(items, session, settings, plugins))
+}
+
+/// The same, for a caller that will `follow` later.
+pub fn add_here(
     session: &Session,
     settings: &Settings,
     plugins: &Plugins,
@@ -39,6 +59,7 @@ pub fn add(
 pub fn set_status(
     session: &Session,
     settings: &Settings,
+    plugins: &Plugins,
     which: &[String],
     status: Status,
 ) -> Result<Vec<Item>> {
@@ -52,6 +73,30 @@ pub fn set_status(
         };
         which.iter().map(set).collect()
     })
+    .map(|items| followed(items, session, settings, plugins))
+}
+
+/// Pushes if the settings ask for that. A failure is silent, and the next push makes up for it.
+pub fn follow(session: &Session, settings: &Settings, plugins: &Plugins) -> Option<Pushed> {
+    settings.backlog.github.then(|| push(session, settings, plugins, Manner::Automatic).ok())?
+}
+
+/// The items that have changed, with the issues that they then got.
+fn followed(
+    mut items: Vec<Item>,
+    session: &Session,
+    settings: &Settings,
+    plugins: &Plugins,
+) -> Vec<Item> {
+    let pushed = if items.is_empty() { None } else { follow(session, settings, plugins) };
+    let changes = pushed.unwrap_or_default().changes;
+    for item in &mut items {
+        item.issue = changes
+            .iter()
+            .find(|step| step.source == item.id)
+            .map_or(item.issue, |step| step.issue);
+    }
+    items
 }
 
 fn checked(item: &NewItem, plugins: &Plugins) -> Result<NewItem> {

@@ -35,11 +35,11 @@ impl Repo {
         serde_json::from_str(&run.stdout).unwrap()
     }
 
-    fn bytes_of(&self, name: &str) -> Vec<u8> {
+    pub fn bytes_of(&self, name: &str) -> Vec<u8> {
         std::fs::read(self.path.join(name)).unwrap()
     }
 
-    fn text_of(&self, name: &str) -> String {
+    pub fn text_of(&self, name: &str) -> String {
         String::from_utf8(self.bytes_of(name)).unwrap()
     }
 }

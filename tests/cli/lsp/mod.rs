@@ -1,5 +1,6 @@
 //! The language server, as an editor sees it.
 
+mod backlog;
 mod drift;
 mod editor;
 mod on_save;

@@ -199,6 +199,10 @@ impl Forge {
         self.pull.as_ref().expect("a pull request is open")
     }
 
+    pub fn next_issue_number(&self) -> u64 {
+        NUMBER + 1 + self.issues.len() as u64
+    }
+
     pub fn is_pull(&self, number: &str) -> bool {
         self.pull.is_some() && number == NUMBER.to_string()
     }

@@ -183,6 +183,27 @@ impl FakeForge {
         wanted.map(|note| note.comment.clone()).collect()
     }
 
+    /// As a person would in a browser, where a template can add labels for anyone.
+    pub fn open_issue(&self, login: &str, body: &str, labels: &[&str]) -> u64 {
+        let mut forge = self.forge();
+        if forge.user(login).is_none() {
+            forge.set_role(login, Role::Stranger);
+        }
+        let (number, author) = (forge.next_issue_number(), login.to_owned());
+        let (title, body) = (format!("From {login}"), body.to_owned());
+        let labels = labels.iter().map(|&label| label.to_owned()).collect();
+        forge.issues.push(Issue {
+            number,
+            author,
+            title,
+            body,
+            labels,
+            is_open: true,
+            ..Issue::default()
+        });
+        number
+    }
+
     pub fn issues(&self) -> Vec<Issue> {
         self.forge().issues.clone()
     }

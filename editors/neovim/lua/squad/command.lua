@@ -20,6 +20,7 @@ local SUBCOMMANDS = {
   fix = { run = findings.fix, takes_range = true },
   overturn = { run = findings.overturn, takes_range = true, takes_text = true },
   reinstate = { run = findings.reinstate, takes_range = true },
+  backlog = { run = findings.backlog, takes_range = true },
 }
 
 local NAMES = vim.tbl_keys(SUBCOMMANDS)

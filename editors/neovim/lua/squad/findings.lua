@@ -1,5 +1,5 @@
--- Fixes, overturns and reinstates findings. It goes by the server's code actions, because an
--- overturned finding may have no diagnostic.
+-- Fixes, overturns, reinstates and puts off findings. It goes by the server's code actions, because
+-- an overturned finding may have no diagnostic.
 
 local range = require('squad.range')
 local server = require('squad.server')
@@ -91,6 +91,13 @@ end
 ---@param call squad.Call
 function M.reinstate(call)
   with_action(call, 'reinstate', runs('squad.reinstate'), function(client, action)
+    client:exec_cmd(action.command)
+  end)
+end
+
+---@param call squad.Call
+function M.backlog(call)
+  with_action(call, 'add to the backlog', runs('squad.addToBacklog'), function(client, action)
     client:exec_cmd(action.command)
   end)
 end

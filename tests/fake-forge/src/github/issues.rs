@@ -4,7 +4,6 @@ use fake_http::Response;
 use serde_json::{Value, json};
 
 use super::{body, shapes};
-use crate::NUMBER;
 use crate::call::{Call, Outcome, Refusal, created, ok, require, text};
 use crate::forge::{Comment, FIRST_ID, Forge, Issue, Role, add_once};
 
@@ -27,7 +26,7 @@ pub fn list(forge: &Forge, call: &Call) -> Outcome {
 
 pub fn create(forge: &mut Forge, call: &Call) -> Outcome {
     text(&call.body, "title", 256, 422)?;
-    let number = NUMBER + 1 + forge.issues.len() as u64;
+    let number = forge.next_issue_number();
     let author = call.user.login.clone();
     let issue = revised(forge, call, Issue { number, author, is_open: true, ..Issue::default() })?;
     forge.issues.push(issue.clone());
