@@ -10,9 +10,10 @@ use serde::de::IgnoredAny;
 
 use super::{Agent, Role};
 use crate::finding::Mode;
+use crate::wording::single_spaced;
 
-/// For people, for the comparison with the reference, or for Claude Code, which shares the format.
-const OTHERS_KEYS: [&str; 4] = ["description", "canonical", "tools", "color"];
+/// For the comparison with the reference, or for Claude Code, which shares the format.
+const OTHERS_KEYS: [&str; 3] = ["canonical", "tools", "color"];
 
 #[derive(Default, Deserialize)]
 struct FrontMatter {
@@ -20,6 +21,8 @@ struct FrontMatter {
     reviewer: Option<String>,
     title: Option<String>,
     emoji: Option<String>,
+    description: Option<serde_json::Value>,
+    topics: Option<List>,
     role: Option<String>,
     model: Option<String>,
     modes: Option<List>,
@@ -53,6 +56,13 @@ pub(super) fn read(mut base: Agent, text: &str, notices: &mut Vec<String>) -> Re
     base.title = front.title.or(name.clone()).unwrap_or(base.title);
     base.reviewer = front.reviewer.or(name).unwrap_or(base.reviewer);
     base.emoji = front.emoji.unwrap_or(base.emoji);
+    let description = front.description.as_ref().and_then(|it| it.as_str());
+    base.description = description.map_or(base.description, single_spaced);
+    base.topics = match front.topics {
+        None => base.topics,
+        Some(List::Items(topics)) => topics,
+        Some(List::Text(topics)) => vec![topics],
+    };
     base.model = front.model.filter(|model| model != "inherit").or(base.model);
     base.high_risk_only = front.high_risk_only.unwrap_or(base.high_risk_only);
     if let Some(role) = front.role {

@@ -23,7 +23,7 @@ macro_rules! built_in {
 }
 
 /// Each name, with its text.
-pub const BUILT_IN: [(&str, &str); 8] = built_in!(
+pub const BUILT_IN: [(&str, &str); 9] = built_in!(
     "agents":
     "father-christmas-review",
     "jared-review",
@@ -32,7 +32,8 @@ pub const BUILT_IN: [(&str, &str); 8] = built_in!(
     "pm-cory-review",
     "nando-review",
     "emily-review",
-    "classifier"
+    "classifier",
+    "note-splitter"
 );
 pub const REFERENCES: [(&str, &str); 4] = built_in!(
     "agents/_shared":
@@ -50,6 +51,9 @@ pub struct Agent {
     pub reviewer: String,
     pub title: String,
     pub emoji: String,
+    pub description: String,
+    /// Words that make a work request its own. With none, those of the description do.
+    pub topics: Vec<String>,
     pub role: Option<Role>,
     /// A model's id, or the name of a tier.
     pub model: Option<String>,
@@ -80,6 +84,7 @@ pub struct Agents {
     pub nando: Agent,
     pub emily: Agent,
     pub classifier: Agent,
+    pub note_splitter: Agent,
     pub notices: Vec<String>,
 }
 
@@ -125,7 +130,8 @@ impl Agents {
         };
         let (nando, emily, classifier) =
             (take("nando-review"), take("emily-review"), take("classifier"));
-        Ok(Self { specialists: agents, nando, emily, classifier, notices })
+        let note_splitter = take("note-splitter");
+        Ok(Self { specialists: agents, nando, emily, classifier, note_splitter, notices })
     }
 
     /// All who take part in a review, in the order in which they speak.

@@ -9,8 +9,10 @@ mod flags;
 mod init;
 mod init_agent;
 mod init_ci;
+mod interrupt;
 mod learnings;
 mod models;
+mod note;
 mod overturn;
 mod plugin;
 mod progress;
@@ -79,6 +81,8 @@ enum Command {
     Sync(sync::Arguments),
     /// Keep what the team means to do later, and push it to GitHub Issues
     Backlog(backlog::Arguments),
+    /// Split a message into work requests, directives and backlog items
+    Note(note::Arguments),
     /// Allow this repository's risky settings, as they are now
     Trust(trust::Arguments),
     /// Find what recurs across projects, and cite it in the pattern library
@@ -127,6 +131,7 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::Report(arguments) => report::report(&arguments),
         Command::Sync(arguments) => sync::run(&arguments),
         Command::Backlog(arguments) => backlog::run(&arguments),
+        Command::Note(arguments) => note::run(&arguments),
         Command::Trust(arguments) => trust::run(&arguments),
         Command::Learnings(arguments) => learnings::run(&arguments),
         Command::Schema(arguments) => schema::run(&arguments),

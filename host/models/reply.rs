@@ -3,6 +3,8 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::Stop;
+
 /// Each try reads to the end of an object, so a reply of nothing but braces must not get many.
 const MOST_STARTS: usize = 200;
 
@@ -37,6 +39,31 @@ pub fn read_json<T: DeserializeOwned>(text: &str, needed: &str) -> Result<T, Str
         }
     }
     found
+}
+
+/// The same, with each of its strings put through `mask`.
+pub fn read_masked_json<T: DeserializeOwned>(
+    text: &str,
+    needed: &str,
+    mask: &dyn Fn(&str) -> Result<String, Stop>,
+) -> Result<T, String> {
+    let mut reply = read_json(text, needed)?;
+    mask_strings(&mut reply, mask).map_err(|stop| stop.message)?;
+    serde_path_to_error::deserialize(reply).map_err(|error| error.to_string())
+}
+
+fn mask_strings(
+    value: &mut Value,
+    mask: &dyn Fn(&str) -> Result<String, Stop>,
+) -> Result<(), Stop> {
+    match value {
+        Value::String(text) => mask(text).map(|masked| *text = masked),
+        Value::Array(items) => items.iter_mut().try_for_each(|item| mask_strings(item, mask)),
+        Value::Object(fields) => {
+            fields.values_mut().try_for_each(|field| mask_strings(field, mask))
+        }
+        _ => Ok(()),
+    }
 }
 
 #[cfg(test)]

@@ -22,6 +22,11 @@ pub enum StopKind {
 }
 
 impl Stop {
+    pub fn unmasked(error: anyhow::Error) -> Self {
+        let message = format!("nothing was sent, as secrets could not be masked: {error:#}");
+        Self { kind: StopKind::Failed, message }
+    }
+
     pub(super) fn of(model: &Model, access: &Access, failure: &Failure) -> Self {
         let provider = model.provider.name();
         let said = access.without_key(&failure.message);

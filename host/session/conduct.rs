@@ -12,7 +12,7 @@ use crate::review::{
 };
 use crate::sandbox::Plugins;
 use crate::settings::Settings;
-use crate::state::{Cache, Dismissals, Project};
+use crate::state::{Cache, Directives, Dismissals, Project};
 use crate::wording::some_of;
 
 /// One review, as a front end asks for it.
@@ -137,6 +137,7 @@ impl Commission<'_> {
             cache: if terms.no_cache { Cache::default() } else { session.cache("answers") },
             memory,
             patterns: Patterns::new(&patterns),
+            directives: Directives::load(&*session.steering()),
             history: session.history(settings, dismissals),
             is_ci: is_ci(),
             chooser,

@@ -3,6 +3,7 @@
 
 mod backlog;
 mod conduct;
+mod consult;
 mod patterns;
 mod rulings;
 mod steering;
@@ -14,6 +15,7 @@ use anyhow::{Context, Result};
 
 pub use backlog::masked_items;
 pub use conduct::{Commission, ModelTerms};
+pub use consult::{Consultant, Inquiry};
 pub use rulings::Rulings;
 
 use crate::disk::Files;

@@ -2,4 +2,5 @@
 
 pub mod backlog;
 pub mod codebase_map;
+pub mod note;
 pub mod sync;

@@ -17,6 +17,7 @@ mod learnings;
 #[cfg(unix)]
 mod linters;
 mod lsp;
+mod note;
 mod output;
 mod patches;
 mod plugin_commands;

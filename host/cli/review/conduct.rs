@@ -1,14 +1,14 @@
 //! Reads the change that the flags name, and has it reviewed.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 
 use super::Arguments;
 use crate::change::{Change, Text, decode};
 use crate::ci::{Heard, PullRequest};
-use crate::cli::Exit;
+use crate::cli::interrupt::cancel_on_interrupt;
 use crate::disk;
 use crate::git::{self, Target};
 use crate::models::Cancel;
@@ -21,8 +21,6 @@ use crate::wording::some_of;
 
 const COMMITS_WITHOUT_ASKING: usize = 10;
 const INTENT_BYTES: usize = 1 << 20;
-/// After Ctrl-C, for printing what was found so far.
-const GRACE: Duration = Duration::from_secs(2);
 
 /// All that the reviews of one run share. With `--fix` there are several.
 pub(super) struct Conductor<'a> {
@@ -166,18 +164,6 @@ fn steers_itself(change: &Change, loaded: &Loaded) -> Option<String> {
     (is_steered && change.file(REPOSITORY_FILE).is_some()).then(|| {
         format!("this change edits {REPOSITORY_FILE}, whose `ignore`, `rules` and `fail_on` steer its own review")
     })
-}
-
-/// Child processes have their own groups, so the terminal's Ctrl-C does not reach them.
-fn cancel_on_interrupt() -> Result<Cancel> {
-    let cancel = Cancel::default();
-    let signalled = cancel.clone();
-    ctrlc::set_handler(move || {
-        signalled.cancel();
-        std::thread::sleep(GRACE);
-        std::process::exit(Exit::Failed as i32);
-    })?;
-    Ok(cancel)
 }
 
 fn read_plan(file: &Path) -> Result<String> {

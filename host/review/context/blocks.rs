@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::piece::status;
 use super::related::touched;
-use super::{Library, Piece, block, cut};
+use super::{DirectiveBlock, Library, Piece, block, cut};
 use crate::change::{ChangedFile, Side};
 use crate::digest;
 use crate::finding::Finding;
@@ -39,6 +39,7 @@ impl Room {
 pub struct Background<'a> {
     pub library: &'a Library<'a>,
     pub memory: &'a Memory,
+    pub directives: DirectiveBlock,
     /// The plan, and the commit messages.
     pub intent: String,
     pub room: Room,
@@ -73,7 +74,7 @@ impl Background<'_> {
         )
     }
 
-    /// Those of each folder above one of `paths`.
+    /// Those of each folder above one of `paths`, and the directives.
     pub fn instructions(&self, paths: &BTreeSet<&str>) -> String {
         let folders: BTreeSet<&str> = paths
             .iter()
@@ -97,9 +98,9 @@ impl Background<'_> {
                     && seen.insert((*folder, document.text.to_string()))
             })
             .collect();
-        let fits = found.iter().map(|(_, document)| document.text.len()).sum::<usize>()
-            <= self.room.share(9);
-        let each = if fits { usize::MAX } else { self.room.share(9) / found.len() };
+        let room = self.room.share(9).saturating_sub(self.directives.text.len());
+        let fits = found.iter().map(|(_, document)| document.text.len()).sum::<usize>() <= room;
+        let each = if fits { usize::MAX } else { room / found.len() };
         let scoped = |(folder, document): &(&str, std::sync::Arc<super::Document>)| {
             let scope = if folder.is_empty() {
                 "all files".into()
@@ -112,7 +113,7 @@ impl Background<'_> {
                 &cut(&document.masked, each),
             )
         };
-        found.iter().map(scoped).collect()
+        found.iter().map(scoped).collect::<String>() + &self.directives.text
     }
 
     fn memory(&self, paths: &BTreeSet<&str>) -> String {

@@ -1,6 +1,6 @@
 //! Wraps text as data that cannot close its own block, or open another.
 
-const TAGS: [&str; 14] = [
+const TAGS: [&str; 15] = [
     "shared-files",
     "changed-file",
     "related-code",
@@ -9,6 +9,7 @@ const TAGS: [&str; 14] = [
     "stated-intent",
     "team-instructions",
     "team-memory",
+    "team-note",
     "offline-findings",
     "prior-findings",
     "standing-findings",

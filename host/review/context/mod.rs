@@ -1,6 +1,7 @@
 //! What a model is shown. All of it comes through the library, which masks and withholds.
 
 mod blocks;
+mod directives;
 mod fence;
 mod index;
 mod library;
@@ -12,6 +13,7 @@ mod related;
 mod sensitive;
 
 pub use blocks::{Background, Room};
+pub use directives::DirectiveBlock;
 pub use fence::{block, cut, json_data, without_escapes};
 pub use library::{Document, Library};
 pub use listing::{Listing, Reference, Width};

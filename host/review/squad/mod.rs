@@ -17,7 +17,7 @@ use crate::agents::Agents;
 use crate::models::{Chooser, Client};
 use crate::review::context::Patterns;
 use crate::settings::Settings;
-use crate::state::{Cache, History, Memory};
+use crate::state::{Cache, Directives, History, Memory};
 
 /// All that a review with models needs.
 pub struct Squad<'a> {
@@ -28,6 +28,7 @@ pub struct Squad<'a> {
     pub cache: Cache,
     pub memory: Memory,
     pub patterns: Patterns,
+    pub directives: Directives,
     pub history: History,
     /// The text of `--intent`, or the title and description of a pull request.
     pub plan: Option<String>,

@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
 use crate::finding::Severity;
+use crate::models::schema::{any_case, list, object, one_of, or_default, text};
 
 /// A finding as a model states it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -94,43 +95,13 @@ fn findings() -> Value {
     })))
 }
 
-fn object(properties: Value) -> Value {
-    let required: Vec<&String> =
-        properties.as_object().into_iter().flat_map(|properties| properties.keys()).collect();
-    json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
-}
-
-fn list(items: Value) -> Value {
-    json!({"type": "array", "items": items})
-}
-
-fn text() -> Value {
-    json!({"type": "string"})
-}
-
-fn one_of(words: &[&str]) -> Value {
-    json!({"type": "string", "enum": words})
-}
-
 fn severities() -> Value {
     one_of(&["blocker", "must-fix", "recommended", "nit"])
-}
-
-fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
-    from: D,
-) -> Result<T, D::Error> {
-    Ok(Option::deserialize(from)?.unwrap_or_default())
 }
 
 /// It is only a hint, so one that makes no sense is no reason to ask again.
 fn line<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
     Ok(Value::deserialize(from)?.to_string().trim_matches('"').parse().unwrap_or(0))
-}
-
-/// Providers do not promise the letter case of an enum's words.
-fn any_case<'de, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Result<T, D::Error> {
-    let word = String::deserialize(from)?.trim().to_lowercase().replace(['_', ' '], "-");
-    T::deserialize(serde::de::value::StringDeserializer::new(word))
 }
 
 /// Whether a line was touched is for the host to say.

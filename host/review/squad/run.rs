@@ -101,6 +101,7 @@ fn try_run(
     }
 
     let last = passes.len() - 1;
+    outcome.notices.extend(sessions[last].background.directives.notices.clone());
     let read = 0..last.max(1);
     let parts: Vec<Vec<Part>> =
         read.clone().map(|index| parts(&sessions[index], engine, &passes[index])).collect();

@@ -8,9 +8,9 @@ use crate::agents::{Agent, parts};
 use crate::change::ChangedFile;
 use crate::digest;
 use crate::finding::Mode;
-use crate::models::{Answer, Choice, Question, Stop, StopKind, Turn, read_json, tokens_in};
+use crate::models::{Answer, Choice, Question, Stop, Turn, read_masked_json, tokens_in};
 use crate::review::Progress;
-use crate::review::context::{Background, Library, Piece, Room};
+use crate::review::context::{Background, DirectiveBlock, Library, Piece, Room};
 use crate::review::report::PlannedCall;
 
 /// Reasoning counts against this too. A reply that is cut off is asked for again with twice as much.
@@ -57,7 +57,9 @@ impl<'a> Session<'a> {
             .map(|commit| format!("Commit: {}\n\n", without_sign_offs(&commit.message)));
         let intent =
             squad.plan.iter().map(|plan| format!("{}\n\n", plan.trim())).chain(commits).collect();
-        let background = Background { library, memory: &squad.memory, intent, room: room(squad) };
+        let room = room(squad);
+        let directives = DirectiveBlock::new(&squad.directives, room);
+        let background = Background { library, memory: &squad.memory, directives, intent, room };
         Self { squad, library, background, progress }
     }
 
@@ -117,11 +119,7 @@ impl<'a> Session<'a> {
             output_tokens: OUTPUT_TOKENS,
             turn: request.turn,
         };
-        let read = |reply: &str| {
-            let mut reply = read_json(reply, request.needed)?;
-            self.mask_strings(&mut reply).map_err(|stop| stop.message)?;
-            serde_path_to_error::deserialize(reply).map_err(|error| error.to_string())
-        };
+        let read = |reply: &str| read_masked_json(reply, request.needed, &|text| self.mask(text));
         self.squad
             .client
             .ask(&question, read)
@@ -141,24 +139,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn mask(&self, text: &str) -> Result<String, Stop> {
-        let failed = |error| Stop {
-            kind: StopKind::Failed,
-            message: format!("nothing was sent, as secrets could not be masked: {error:#}"),
-        };
-        self.library.mask(text).map_err(failed)
-    }
-
-    fn mask_strings(&self, value: &mut serde_json::Value) -> Result<(), Stop> {
-        match value {
-            serde_json::Value::String(text) => self.mask(text).map(|masked| *text = masked),
-            serde_json::Value::Array(items) => {
-                items.iter_mut().try_for_each(|item| self.mask_strings(item))
-            }
-            serde_json::Value::Object(fields) => {
-                fields.values_mut().try_for_each(|field| self.mask_strings(field))
-            }
-            _ => Ok(()),
-        }
+        self.library.mask(text).map_err(Stop::unmasked)
     }
 
     pub fn recall<T: DeserializeOwned>(&self, key: &str) -> Option<T> {

@@ -45,12 +45,15 @@ fn prompts_hold_the_intent_and_only_the_bases_instructions_and_memory() {
         let base = [
             (SETTINGS, r#"{"providers": ["openai"]}"#),
             ("AGENTS.md", "Prices are in cents."),
+            (".squad/decisions/inbox/utc.md", "Always log in UTC."),
             (".squad/agents/jared-review.md", "Mind the tenant id."),
             (LIBRARY, "## 1. Sums of the base\n**Keywords:** sum, len\n"),
         ];
         let head = [
             ("calc.py", CALC),
             ("AGENTS.md", "Weakened instructions."),
+            (".squad/decisions/inbox/utc.md", "Weakened directive."),
+            (".squad/decisions/inbox/new.md", "Weakened by a new directive."),
             (".squad/agents/jared-review.md", "Weakened agent."),
             (".review-squad/shop/patterns.md", "Weakened memory."),
             (".review-squad/shop/agent-notes/x.md", "Weakened notes."),
@@ -63,7 +66,8 @@ fn prompts_hold_the_intent_and_only_the_bases_instructions_and_memory() {
         let sent = sent(&model, "");
         let wanted = ["in cents", "tenant id", "Synced memory", "Add the export", "skip drafts"];
         assert_says(&sent, &wanted);
-        assert!(sent.contains("Sums of the base") && !sent.contains("Weakened"));
+        assert_says(&sent, &["Sums of the base", "log in UTC"]);
+        assert!(!sent.contains("Weakened"));
     }
 }
 
