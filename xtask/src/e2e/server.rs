@@ -56,7 +56,8 @@ impl Server {
     fn answers(&self, path: &str) -> io::Result<bool> {
         let mut stream = TcpStream::connect((HOST, self.port))?;
         stream.set_read_timeout(Some(Duration::from_secs(2)))?;
-        stream.write_all(format!("GET {path} HTTP/1.0\r\n\r\n").as_bytes())?;
+        let request = format!("GET {path} HTTP/1.0\r\nHost: {HOST}:{}\r\n\r\n", self.port);
+        stream.write_all(request.as_bytes())?;
         let mut status_line = String::new();
         BufReader::new(stream).read_line(&mut status_line)?;
         Ok(status_line.split(' ').nth(1) == Some("200"))

@@ -59,10 +59,12 @@ impl Bucket {
         let url = Url::parse(remote).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let url = url.context("it is not an HTTP URL")?;
         let options = ClientOptions::new().with_allow_http(true).with_default_headers(login(&url)?);
-        let builder = HttpBuilder::new().with_url(url.as_str().trim_end_matches('/'));
+        // From the server's root, so that the client makes each folder that is missing.
+        let builder = HttpBuilder::new().with_url(url.origin().ascii_serialization());
+        let folder = Path::from_url_path(url.path()).context("its path is not that of a folder")?;
         let store =
             builder.with_client_options(options).with_retry(retries()).build().map_err(plain)?;
-        Self::new(Box::new(store), Path::from_iter([project]), cache)
+        Self::new(Box::new(store), folder.parts().chain([project.into()]).collect(), cache)
     }
 
     fn new(store: Box<dyn ObjectStore>, folder: Path, cache: Cache) -> Result<Self> {
