@@ -7,6 +7,7 @@ pub mod cli;
 pub mod dashboard;
 mod digest;
 pub mod disk;
+pub mod dispatch;
 pub mod finding;
 pub mod fix;
 pub mod forge;

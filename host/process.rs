@@ -2,6 +2,7 @@
 
 use std::io;
 use std::process::Stdio;
+use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
@@ -22,6 +23,65 @@ pub enum Fault {
     CannotStart(io::Error),
     CannotRead(io::Error),
     PrintsTooMuch,
+}
+
+/// Why a program that was waited for gave no output.
+pub enum Ended {
+    Interrupted,
+    TimedOut(Duration),
+    Failed(String),
+}
+
+impl Ended {
+    /// They complete a sentence about the program. `setting` is what sets its timeout.
+    pub fn words(&self, setting: &str) -> String {
+        match self {
+            Self::Interrupted => "was interrupted".into(),
+            Self::TimedOut(after) => {
+                format!("did not finish in {} s ({setting} sets this)", after.as_secs_f64())
+            }
+            Self::Failed(how) => how.clone(),
+        }
+    }
+}
+
+pub fn is_on_path(program: &str) -> bool {
+    let holds_it = |folder: std::path::PathBuf| {
+        ["", ".exe", ".cmd"]
+            .iter()
+            .any(|ending| folder.join(format!("{program}{ending}")).is_file())
+    };
+    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(holds_it)
+}
+
+/// `run`, for a caller that blocks.
+pub fn run_to_end(
+    command: Command,
+    input: &str,
+    limit: usize,
+    timeout: Duration,
+    cancelled: impl Future<Output = ()>,
+) -> Result<Output, Ended> {
+    let program = command.as_std().get_program().to_string_lossy().into_owned();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(|error| Ended::Failed(format!("cannot be run: {error}")))?;
+    let outcome = runtime.block_on(async {
+        tokio::select! {
+            biased;
+            () = cancelled => Err(Ended::Interrupted),
+            outcome = run(command, input, limit) => Ok(outcome),
+            () = tokio::time::sleep(timeout) => Err(Ended::TimedOut(timeout)),
+        }
+    });
+    outcome?.map_err(|fault| {
+        Ended::Failed(match fault {
+            Fault::CannotStart(error) => {
+                format!("cannot start `{program}`: {error}. Is it installed and on PATH?")
+            }
+            Fault::CannotRead(error) => format!("cannot be heard: {error}"),
+            Fault::PrintsTooMuch => format!("printed over {} MiB", limit >> 20),
+        })
+    })
 }
 
 /// Dropping the future kills the program. `limit` is in bytes, for each stream.

@@ -82,6 +82,14 @@ pub(super) fn read(mut base: Agent, text: &str, notices: &mut Vec<String>) -> Re
     Ok(Agent { body: body.trim().to_owned(), ..base })
 }
 
+/// For a prompt that may be Claude Code's, whose front matter need not be YAML.
+pub(super) fn read_loosely(base: Agent, text: &str) -> Result<Agent> {
+    let (front, body) = split(text)?;
+    let is_ours = |line: &&str| ["model:", "role:"].iter().any(|key| line.starts_with(key));
+    let front: String = front.lines().filter(is_ours).flat_map(|line| [line, "\n"]).collect();
+    read(base, &format!("---\n{front}---\n{body}"), &mut Vec::new())
+}
+
 /// The front matter, with its opening line so that errors have the file's line numbers, and the rest.
 fn split(text: &str) -> Result<(&str, &str)> {
     let is_rule = |line: &str| line.trim_end() == "---";

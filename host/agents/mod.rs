@@ -22,6 +22,10 @@ macro_rules! built_in {
     };
 }
 
+// After the macro, which it uses.
+mod profiles;
+pub use profiles::Profiles;
+
 /// Each name, with its text.
 pub const BUILT_IN: [(&str, &str); 9] = built_in!(
     "agents":
@@ -118,6 +122,8 @@ impl Agents {
             let agent = file::read(base, &text_of(&bytes), &mut notices).context(source.clone())?;
             match known {
                 Some(index) => agents[index] = agent,
+                // A profile for `dispatch`.
+                None if agent.modes.is_empty() && name.ends_with("-implement") => {}
                 None if agent.modes.is_empty() => {
                     notices.push(format!("{source} declares no `modes`, so it reviews nothing"))
                 }

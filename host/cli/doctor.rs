@@ -1,7 +1,5 @@
 //! Shows what is in effect and why. It calls no provider.
 
-use std::path::Path;
-
 use anyhow::Result;
 use serde_json::{Value, json};
 
@@ -140,13 +138,7 @@ pub fn readiness(provider: Provider, access: &Access) -> (String, bool) {
             ("the `command` setting, run by the shell".into(), true)
         }
         Access::Program { program, .. } => {
-            let holds_it = |folder: std::path::PathBuf| {
-                ["", ".exe", ".cmd"]
-                    .iter()
-                    .any(|ending| Path::is_file(&folder.join(format!("{program}{ending}"))))
-            };
-            let is_found =
-                std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(holds_it);
+            let is_found = crate::process::is_on_path(program);
             (format!("{place} is {}on PATH", if is_found { "" } else { "not " }), is_found)
         }
     }

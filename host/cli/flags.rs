@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::session::Session;
 use crate::settings::{Layer, Loaded, Provider};
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct ModelFlags {
     /// Call models through this provider; repeat it to name fallbacks, in order
     #[arg(long = "provider", value_name = "NAME", ignore_case = true, value_delimiter = ',')]

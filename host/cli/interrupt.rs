@@ -1,23 +1,28 @@
-//! Ctrl-C, for a command that starts programs or calls models.
+//! Ctrl-C. Child processes have their own groups, so the terminal's signal does not reach them.
 
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::Exit;
 use crate::models::Cancel;
+use crate::parallel::lock;
 
-/// After Ctrl-C, for printing what was found so far.
+/// For printing what was done so far.
 const GRACE: Duration = Duration::from_secs(2);
 
-/// Child processes have their own groups, so the terminal's Ctrl-C does not reach them.
-pub fn cancel_on_interrupt() -> Result<Cancel> {
-    let cancel = Cancel::default();
-    let signalled = cancel.clone();
-    ctrlc::set_handler(move || {
-        signalled.cancel();
-        std::thread::sleep(GRACE);
-        std::process::exit(Exit::Failed as i32);
-    })?;
-    Ok(cancel)
+/// From the first call on, a signal cancels this instead of ending the process at once.
+pub fn cancel() -> Result<Cancel> {
+    static CANCEL: Mutex<Option<Cancel>> = Mutex::new(None);
+    let mut slot = lock(&CANCEL);
+    if slot.is_none() {
+        let signalled = slot.insert(Cancel::default()).clone();
+        ctrlc::set_handler(move || {
+            signalled.cancel();
+            std::thread::sleep(GRACE);
+            std::process::exit(Exit::Failed as i32);
+        })?;
+    }
+    Ok(slot.clone().unwrap_or_default())
 }

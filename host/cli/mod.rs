@@ -3,6 +3,7 @@
 mod backlog;
 mod dashboard;
 mod destination;
+mod dispatch;
 mod doctor;
 mod drift;
 mod flags;
@@ -83,6 +84,10 @@ enum Command {
     Backlog(backlog::Arguments),
     /// Split a message into work requests, directives and backlog items
     Note(note::Arguments),
+    /// Split one big goal across worktrees, and integrate the results
+    Dispatch(dispatch::Arguments),
+    /// Dispatch, and then review what was integrated
+    Fleet(dispatch::Arguments),
     /// Allow this repository's risky settings, as they are now
     Trust(trust::Arguments),
     /// Find what recurs across projects, and cite it in the pattern library
@@ -91,7 +96,7 @@ enum Command {
     Schema(schema::Arguments),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {
     Fine = 0,
     Findings = 1,
@@ -132,6 +137,8 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::Sync(arguments) => sync::run(&arguments),
         Command::Backlog(arguments) => backlog::run(&arguments),
         Command::Note(arguments) => note::run(&arguments),
+        Command::Dispatch(arguments) => dispatch::dispatch(&arguments),
+        Command::Fleet(arguments) => dispatch::fleet(&arguments),
         Command::Trust(arguments) => trust::run(&arguments),
         Command::Learnings(arguments) => learnings::run(&arguments),
         Command::Schema(arguments) => schema::run(&arguments),

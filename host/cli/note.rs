@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::flags::ModelFlags;
-use super::interrupt::cancel_on_interrupt;
+use super::interrupt;
 use super::{Exit, terminal};
 use crate::agents::{self, Agents};
 use crate::models::Cost;
@@ -57,7 +57,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let settings = &loaded.settings;
     let (plugins, agents) = (&session.plugins(settings)?, Agents::load(&*session.steering())?);
     let consultant = (!arguments.offline && settings.names_models())
-        .then(|| Consultant::new(session, settings, plugins, cancel_on_interrupt()?))
+        .then(|| Consultant::new(session, settings, plugins, interrupt::cancel()?))
         .transpose()?;
 
     let split = note::split(&message, &agents, plugins, consultant.as_ref())?;

@@ -11,7 +11,6 @@ use super::draft::Draft;
 use crate::change::limits;
 use crate::finding::Finding;
 use crate::linters::confined;
-use crate::process::SHELL;
 use crate::review::FixOutcome;
 use crate::{digest, disk, state};
 
@@ -80,15 +79,9 @@ impl<'a, 'b> Trial<'a, 'b> {
         let Fixer { session, settings, plugins, progress, cancel, .. } = *self.fixer;
         let Some(validate) = &settings.validate else { return Ok(None) };
         progress.begin("Validating the fixes", 0);
-        let mut command = tokio::process::Command::new(SHELL[0]);
-        command.args([SHELL[1], validate]).current_dir(&session.workspace.root);
         let timeout = Duration::from_secs_f64(settings.validate_timeout_seconds);
-        let failure = match confined::run(command, timeout, "`validate_timeout_seconds`", cancel) {
-            Ok(output) if output.exit_code == Some(0) => return Ok(None),
-            Ok(output) => confined::complaint(&output),
-            Err(failure) => failure,
-        };
-        plugins.secrets().masked(&failure).map(Some)
+        let failure = confined::validate(validate, &session.workspace.root, timeout, cancel);
+        failure.map(|failure| plugins.secrets().masked(&failure)).transpose()
     }
 
     fn write(&mut self, fixes: &[&Finding]) -> Result<()> {

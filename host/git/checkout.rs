@@ -84,6 +84,6 @@ impl Repository {
 }
 
 /// Through upper case, so that `ſ` is `s`.
-fn fold_case(path: &str) -> String {
+pub fn fold_case(path: &str) -> String {
     path.to_uppercase().to_lowercase()
 }

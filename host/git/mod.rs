@@ -1,4 +1,4 @@
-//! Reads a change from git, a patch or plain files. Only `checkout`, `remote` and `shelf` write anything.
+//! Reads a change from git, a patch or plain files. Only `checkout`, `remote`, `shelf` and `worktrees` write anything.
 
 mod attributes;
 mod baseline;
@@ -20,9 +20,10 @@ mod shelf;
 mod snapshot;
 mod target;
 mod workspace;
+mod worktrees;
 
 pub use baseline::{Baseline, Original};
-pub use checkout::Tracked;
+pub use checkout::{Tracked, fold_case};
 pub use commit_files::CommitFiles;
 pub use load::load_change;
 pub use remote::{Login, Remote};

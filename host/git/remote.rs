@@ -133,16 +133,23 @@ impl<'a> Remote<'a> {
             self.repository.acting(&["-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=60"]);
         let Some(Login { server, token }) = self.login else { return command };
         let secret = base64::prelude::BASE64_STANDARD.encode(format!("x-access-token:{token}"));
-        let given = std::env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok());
-        let given: usize = given.unwrap_or(0);
         // The empty value drops a header that the checkout stored, since two are refused.
+        let key = format!("http.{}/.extraHeader", server.trim_end_matches('/'));
         let values = [String::new(), format!("Authorization: Basic {secret}")];
-        for (value, index) in values.iter().zip(given..) {
-            let key = format!("http.{}/.extraHeader", server.trim_end_matches('/'));
-            command.env(format!("GIT_CONFIG_KEY_{index}"), key);
-            command.env(format!("GIT_CONFIG_VALUE_{index}"), value);
-        }
-        command.env("GIT_CONFIG_COUNT", (given + values.len()).to_string());
+        add_settings(&mut command, values.map(|value| (key.clone(), value)));
         command
+    }
+}
+
+/// For every git that the command starts, after those that our own environment gives.
+pub(super) fn add_settings(
+    command: &mut Command,
+    settings: impl IntoIterator<Item = (String, String)>,
+) {
+    let given = std::env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok());
+    for ((key, value), index) in settings.into_iter().zip(given.unwrap_or(0usize)..) {
+        command.env(format!("GIT_CONFIG_KEY_{index}"), key);
+        command.env(format!("GIT_CONFIG_VALUE_{index}"), value);
+        command.env("GIT_CONFIG_COUNT", (index + 1).to_string());
     }
 }

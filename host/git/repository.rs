@@ -8,6 +8,9 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::objects::Objects;
 use crate::{disk, parallel};
 
+/// A hook's environment may hold these, which then name the user's repository everywhere.
+pub(super) const LOCATING_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"];
+
 /// A git repository, and the way to run git in it.
 pub struct Repository {
     /// The top of the working tree, or the git folder when there is none.
@@ -25,7 +28,18 @@ pub struct Repository {
 impl Repository {
     /// The repository that holds `folder`, if any does.
     pub fn discover(folder: &Path) -> Result<Option<Self>> {
+        Self::discover_with(git(folder), folder)
+    }
+
+    /// The linked worktree at `folder`.
+    pub fn of_worktree(folder: &Path) -> Result<Self> {
         let mut command = git(folder);
+        LOCATING_VARIABLES.iter().for_each(|name| _ = command.env_remove(name));
+        let found = folder.join(".git").exists().then(|| Self::discover_with(command, folder));
+        found.transpose()?.flatten().context("its worktree is gone")
+    }
+
+    fn discover_with(mut command: Command, folder: &Path) -> Result<Option<Self>> {
         command.args(["rev-parse", "--is-inside-work-tree", "--is-shallow-repository"]);
         command.args(["--git-dir", "--git-common-dir", "--git-path", "index", "--show-cdup"]);
         let output = command.output().map_err(cannot_start)?;

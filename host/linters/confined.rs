@@ -1,11 +1,12 @@
 //! Runs a program of the repository, with no credentials and a deadline.
 
+use std::path::Path;
 use std::time::Duration;
 
 use tokio::process::Command;
 
 use crate::models::Cancel;
-use crate::process::{self, Fault, Output};
+use crate::process::{self, Output, SHELL};
 
 const OUTPUT_BYTES: usize = 32 << 20;
 const COMPLAINT_CHARS: usize = 400;
@@ -22,27 +23,20 @@ pub fn run(
     setting: &str,
     cancel: &Cancel,
 ) -> Result<Output, String> {
-    let program = command.as_std().get_program().to_string_lossy().into_owned();
     command.env_clear().env("NO_COLOR", "1");
     command.envs(VARIABLES.split(' ').filter_map(|name| Some((name, std::env::var_os(name)?))));
+    process::run_to_end(command, "", OUTPUT_BYTES, timeout, cancel.cancelled())
+        .map_err(|ended| ended.words(setting))
+}
 
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let outcome = runtime.map_err(|error| format!("cannot be run: {error}"))?.block_on(async {
-        tokio::select! {
-            outcome = process::run(command, "", OUTPUT_BYTES) => Ok(outcome),
-            () = cancel.cancelled() => Err("was interrupted".to_owned()),
-            () = tokio::time::sleep(timeout) => {
-                Err(format!("did not finish in {} s ({setting} sets this)", timeout.as_secs_f64()))
-            }
-        }
-    });
-    outcome?.map_err(|fault| match fault {
-        Fault::CannotStart(error) => {
-            format!("cannot start `{program}`: {error}. Is it installed and on PATH?")
-        }
-        Fault::CannotRead(error) => format!("cannot be heard: {error}"),
-        Fault::PrintsTooMuch => format!("printed over {} MiB", OUTPUT_BYTES >> 20),
-    })
+/// Runs a validation command. Gives how it failed, if it did, to complete a sentence about it.
+pub fn validate(line: &str, folder: &Path, timeout: Duration, cancel: &Cancel) -> Option<String> {
+    let mut command = Command::new(SHELL[0]);
+    command.args([SHELL[1], line]).current_dir(folder);
+    match run(command, timeout, "`validate_timeout_seconds`", cancel) {
+        Ok(output) => (output.exit_code != Some(0)).then(|| complaint(&output)),
+        Err(failure) => Some(failure),
+    }
 }
 
 /// How it ended and its last words, to complete a sentence about it.

@@ -13,7 +13,7 @@ mod squad;
 
 use std::time::Instant;
 
-pub use context::{Patterns, block};
+pub use context::{Patterns, block, cut};
 pub use dismiss::PullRequestOverturns;
 pub use offline::check;
 pub use record::{Occasion, keep, record, record_start};

@@ -3,7 +3,7 @@ use wasmtime::component::{HasSelf, InstancePre, Linker};
 
 pub use super::bindings::adapter::exports::squad::plugin::adapt::{
     Effort, Failure, FailureKind, HttpRequest, HttpResponse, ProgramOutput, ProgramRun, Prompt,
-    Reply, Request, Response, Target, Usage,
+    Reply, Request, Response, Target, Usage, Work,
 };
 use super::bindings::adapter::{Adapter as Bindings, AdapterPre};
 use super::call::Call;

@@ -18,6 +18,7 @@ pub use conduct::{Commission, ModelTerms};
 pub use consult::{Consultant, Inquiry};
 pub use rulings::Rulings;
 
+use crate::agents::Profiles;
 use crate::disk::Files;
 use crate::git::Workspace;
 use crate::sandbox::Plugins;
@@ -76,6 +77,10 @@ impl Session {
             user.map(|user| user.home.join(".claude/settings.json")),
             user.map(|user| user.config.join("config.json")),
         ]
+    }
+
+    pub fn profiles(&self) -> Result<Profiles> {
+        Profiles::find(&self.workspace.root, self.user.as_ref().map(|user| user.home.as_path()))
     }
 
     pub fn plugins(&self, settings: &Settings) -> Result<Plugins> {

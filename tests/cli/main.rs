@@ -6,6 +6,8 @@ mod ci;
 mod context;
 mod cost;
 mod dashboard;
+#[cfg(unix)]
+mod dispatch;
 mod drift;
 mod file_kinds;
 #[cfg(unix)]

@@ -1,8 +1,6 @@
 //! The scripts of the action and the GitLab job, and the pre-commit hooks.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
 use std::process::Output;
 
 use serde_json::Value;
@@ -19,17 +17,9 @@ mkdir -p "$target/release"
 printf '#!/bin/sh\nXDG_CACHE_HOME="$SHARED_CACHE" exec "$BINARY" "$@"\n' > "$target/release/squad-host"
 chmod +x "$target/release/squad-host""#;
 
-fn program(repo: &Repo, name: &str, script: &str) -> PathBuf {
-    let path = repo.home().join("bin").join(name);
-    repo.write(&path, format!("#!/bin/sh\n{script}\n"));
-    fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
-    path
-}
-
 fn run(repo: &Repo, script: &str, arguments: &[&str]) -> Output {
-    let path = format!("{}/bin:{}", repo.home().display(), std::env::var("PATH").unwrap());
-    let mut command = repo.command("bash");
-    command.arg(format!("{PROJECT}/ci/{script}")).args(arguments).env("PATH", path);
+    let mut command = repo.with_programs().command("bash");
+    command.arg(format!("{PROJECT}/ci/{script}")).args(arguments);
     command.env("TMPDIR", repo.home()).env("GITHUB_OUTPUT", repo.home().join("outputs"));
     command.output().unwrap()
 }
@@ -60,7 +50,7 @@ fn the_action_gives_its_outputs_also_when_the_review_fails() {
 #[test]
 fn each_input_stays_one_argument() {
     let repo = Repo::new();
-    let echo = program(&repo, "echo-arguments", r#"shift 2; printf '%s\n' "$@""#);
+    let echo = repo.program("echo-arguments", r#"shift 2; printf '%s\n' "$@""#);
     let repo = repo.env("SQUAD_HOST", echo.to_str().unwrap());
     assert_eq!(run(&repo, "review.sh", &[]).stdout, b"--post\n--format=text\n");
     let inputs = [
@@ -113,7 +103,7 @@ fn the_key_of_a_build_follows_only_what_is_built() {
 fn the_gitlab_job_builds_once_and_keeps_its_cache_out_of_the_review() {
     let repo = leaking().env("BINARY", BINARY).env("OPENAI_API_KEY", "made-up");
     let repo = repo.env("SHARED_CACHE", env!("CARGO_TARGET_TMPDIR"));
-    program(&repo, "rustup", RUSTUP);
+    repo.program("rustup", RUSTUP);
     assert_eq!(run(&repo, "gitlab.sh", &[]).status.code(), Some(1));
     repo.remove("gl-code-quality-report.json").write(".squad-host-cache/review/b.py", leak(2));
     assert!(run(&repo, "gitlab.sh", &["--fail-on", "never"]).status.success());

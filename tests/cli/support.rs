@@ -82,6 +82,24 @@ impl Repo {
         self
     }
 
+    /// A shell script in the home's `bin`.
+    #[cfg(unix)]
+    pub fn program(&self, name: &str, script: &str) -> PathBuf {
+        let path = self.home().join("bin").join(name);
+        self.write(&path, format!("#!/bin/sh\n{script}\n"));
+        fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+        path
+    }
+
+    /// With that `bin` first on PATH.
+    #[cfg(unix)]
+    pub fn with_programs(&self) -> Self {
+        self.env(
+            "PATH",
+            &format!("{}/bin:{}", self.home().display(), std::env::var("PATH").unwrap()),
+        )
+    }
+
     pub fn settings(&self, settings: &Value) -> &Self {
         // Ignored by git, so that the file is not part of the change.
         self.write(".git/info/exclude", ".review-squad/\n")

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::Arguments;
 use crate::change::{Change, Text, decode};
 use crate::ci::{Heard, PullRequest};
-use crate::cli::interrupt::cancel_on_interrupt;
+use crate::cli::interrupt;
 use crate::disk;
 use crate::git::{self, Target};
 use crate::models::Cancel;
@@ -51,12 +51,13 @@ impl<'a> Conductor<'a> {
     ) -> Result<Self> {
         let settings = &loaded.settings;
         let stated = pull_request.map(|(it, _)| Text::new(it.intent.trim()).to_string());
+        let stated = stated.or(arguments.stated_intent.clone());
         let plan = arguments.intent.as_deref().map(read_plan).transpose()?;
         let plan = stated.into_iter().chain(plan).reduce(|first, more| first + "\n\n" + &more);
         let starts_programs = !arguments.offline && settings.names_models()
             || !settings.linters.is_empty()
             || arguments.fix;
-        let cancel = if starts_programs { cancel_on_interrupt()? } else { Cancel::default() };
+        let cancel = if starts_programs { interrupt::cancel()? } else { Cancel::default() };
         let plugins = session.plugins(settings)?;
         Ok(Self {
             arguments,

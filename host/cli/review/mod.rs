@@ -22,6 +22,7 @@ use crate::disk;
 use crate::finding::{FailOn, Mode, Verdict};
 use crate::git::Target;
 use crate::output::Format;
+use crate::review::Report;
 use crate::session::{Session, is_ci};
 use crate::settings::{Layer, Settings};
 use conduct::{Conductor, Reviewed};
@@ -37,7 +38,7 @@ Examples:
   squad-host review --fix              apply the safe fixes, and review again
   squad-host review --post             in CI: comment on the pull request";
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A..B, REV, or any number of PATH and PATH:FROM-TO [default: the default branch]
@@ -82,6 +83,9 @@ pub struct Arguments {
     /// A plan or description that the change is held to, beside its commit messages
     #[arg(long, value_name = "FILE")]
     intent: Option<PathBuf>,
+
+    #[arg(skip)]
+    stated_intent: Option<String>,
 
     /// The budget [default: 2]
     #[arg(long, value_name = "USD")]
@@ -200,9 +204,31 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let failures: Vec<_> = outcomes.into_iter().filter_map(Result::err).collect();
     failures.iter().for_each(|failure| terminal::error(&format!("{failure:#}")));
 
-    let fail_on = loaded.settings.fail_on;
-    Ok(match report.verdict {
-        _ if !failures.is_empty() => Exit::Failed,
+    Ok(if failures.is_empty() { exit(&report, loaded.settings.fail_on) } else { Exit::Failed })
+}
+
+/// A review of `base..head` that another command prints.
+pub(super) fn of_range(
+    session: &Session,
+    [base, head]: [String; 2],
+    models: ModelFlags,
+    intent: String,
+    trust: bool,
+) -> Result<(Report, Exit)> {
+    let arguments = Arguments { models, stated_intent: Some(intent), ..Arguments::default() };
+    let loaded = session.settings(arguments.layer()?, trust)?;
+    let Reviewed { report, .. } = progress::during(false, |progress| {
+        let conductor =
+            Conductor::new(&arguments, session, &loaded, None, progress, Instant::now())?;
+        conductor.review(&Target::Range { base, head }, 0.0)
+    })?;
+    report.notices.iter().for_each(|notice| terminal::notice(notice));
+    let exit = exit(&report, loaded.settings.fail_on);
+    Ok((report, exit))
+}
+
+fn exit(report: &Report, fail_on: FailOn) -> Exit {
+    match report.verdict {
         Verdict::Aborted => Exit::Failed,
         Verdict::Skipped => Exit::Fine,
         Verdict::ConditionalApprove if fail_on == FailOn::Recommended => Exit::Findings,
@@ -210,7 +236,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
             Exit::Findings
         }
         _ => Exit::Fine,
-    })
+    }
 }
 
 impl Arguments {

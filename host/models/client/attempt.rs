@@ -64,6 +64,7 @@ impl Client<'_> {
             }
         };
         let prompt = Prompt {
+            work: None,
             system: question.system.into(),
             shared: question.shared.into(),
             task,

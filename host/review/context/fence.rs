@@ -1,6 +1,7 @@
 //! Wraps text as data that cannot close its own block, or open another.
 
-const TAGS: [&str; 15] = [
+const TAGS: [&str; 16] = [
+    "repository-files",
     "shared-files",
     "changed-file",
     "related-code",

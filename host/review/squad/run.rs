@@ -119,7 +119,7 @@ fn try_run(
         ));
     }
     if emily.is_none() && squad.plan.is_some() && engine.pull_request.is_none() {
-        outcome.notices.push("Emily, who holds a change to `--intent`, does not run in this mode. `--mode full` brings her in".into());
+        outcome.notices.push("Emily, who holds a change to its stated intent, does not run in this mode. `--mode full` brings her in".into());
     }
     let offline: Vec<Vec<Finding>> =
         passes.iter().map(|pass| pass.all_raised().cloned().collect()).collect();

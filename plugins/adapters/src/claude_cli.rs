@@ -8,16 +8,18 @@ use squad_sdk::adapter::{
 use crate::json::{self, Loose};
 use crate::{anthropic, failure, program, prompt, usage};
 
-const ARGUMENTS: [&str; 9] = [
+const ARGUMENTS: [&str; 6] = [
     "-p",
     "--output-format=json",
-    "--tools=",
-    // An `@path` in the code under review would attach that file, with or without tools.
-    "--disallowedTools=Read",
     "--strict-mcp-config",
     "--setting-sources=",
     "--permission-mode=dontAsk",
     "--no-session-persistence",
+];
+const WITH_NO_TOOLS: [&str; 3] = [
+    "--tools=",
+    // An `@path` in the code under review would attach that file, with or without tools.
+    "--disallowedTools=Read",
     // The default is long, and is about editing files.
     "--system-prompt=Follow the instructions at the start of the message.",
 ];
@@ -27,6 +29,17 @@ const COUNTS: [&str; 4] =
 
 pub fn encode(target: &Target, prompt: &Prompt) -> Result<ProgramRun, String> {
     let mut run = program::run(&ARGUMENTS, target, prompt::whole(prompt));
+    match &prompt.work {
+        None => run.arguments.extend(WITH_NO_TOOLS.map(String::from)),
+        // The first says which tools exist, and the second that they need no approval.
+        Some(work) => {
+            let mut names: Vec<&str> =
+                work.tools.iter().map(|tool| program::tool_and_scope(tool).0).collect();
+            names.dedup();
+            run.arguments.push(format!("--tools={}", names.join(",")));
+            run.arguments.push(format!("--allowedTools={}", work.tools.join(",")));
+        }
+    }
     run.arguments.extend(prompt::effort(prompt).map(|effort| format!("--effort={effort}")));
     run.arguments.extend(prompt::schema(prompt)?.map(|schema| format!("--json-schema={schema}")));
     Ok(run)

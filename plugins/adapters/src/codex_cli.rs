@@ -5,17 +5,15 @@ use squad_sdk::adapter::{ProgramOutput, ProgramRun, Prompt, Reply, Target};
 use crate::json::{self, Loose};
 use crate::{program, prompt, usage};
 
-/// No one switch removes all tools. These remove the shell, the web and the user's servers.
-const ARGUMENTS: [&str; 9] = [
-    "exec",
-    "--json",
+const ARGUMENTS: [&str; 4] = ["exec", "--json", "--ephemeral", "--ignore-user-config"];
+const NO_WEB: &str = "--config=web_search=\"disabled\"";
+/// No one switch removes all tools. These remove the shell and the web.
+const WITH_NO_TOOLS: [&str; 5] = [
     "--sandbox=read-only",
     "--skip-git-repo-check",
-    "--ephemeral",
-    "--ignore-user-config",
     "--disable=shell_tool",
     "--disable=unified_exec",
-    "--config=web_search=\"disabled\"",
+    NO_WEB,
 ];
 
 const SCHEMA_FILE: &str = "schema.json";
@@ -24,12 +22,23 @@ const COUNTS: [&str; 4] =
 
 pub fn encode(target: &Target, prompt: &Prompt) -> ProgramRun {
     let mut run = program::run(&ARGUMENTS, target, prompt::whole(prompt));
+    match &prompt.work {
+        None => run.arguments.extend(WITH_NO_TOOLS.map(String::from)),
+        Some(work) => {
+            let writable = serde_json::json!([work.git_folder]);
+            run.arguments.push("--sandbox=workspace-write".into());
+            run.arguments
+                .push(format!("--config=sandbox_workspace_write.writable_roots={writable}"));
+            run.arguments
+                .extend((!work.tools.iter().any(|it| it == "WebSearch")).then(|| NO_WEB.into()));
+        }
+    }
     if let Some(effort) = prompt::effort(prompt) {
         run.arguments.push(format!("--config=model_reasoning_effort=\"{effort}\""));
     }
     if let Some(schema) = &prompt.schema {
-        run.arguments.push(format!("--output-schema={SCHEMA_FILE}"));
-        run.files.push((SCHEMA_FILE.to_owned(), schema.clone()));
+        let file = program::file(&mut run, prompt, SCHEMA_FILE, schema.clone());
+        run.arguments.push(format!("--output-schema={file}"));
     }
     run.arguments.push("-".to_owned());
     run

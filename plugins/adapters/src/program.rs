@@ -1,6 +1,6 @@
 //! What the providers that are programs have in common.
 
-use squad_sdk::adapter::{Failure, FailureKind, ProgramOutput, ProgramRun, Target};
+use squad_sdk::adapter::{Failure, FailureKind, ProgramOutput, ProgramRun, Prompt, Target};
 
 use crate::{errors, failure};
 
@@ -9,6 +9,18 @@ pub fn run(arguments: &[&str], target: &Target, stdin: String) -> ProgramRun {
     let model = target.model.iter().map(|model| format!("--model={model}"));
     let arguments = arguments.iter().map(|&argument| argument.to_owned()).chain(model).collect();
     ProgramRun { arguments, stdin, files: Vec::new() }
+}
+
+/// Adds a file to the run, and gives the path by which the program finds it.
+pub fn file(run: &mut ProgramRun, prompt: &Prompt, name: &str, text: String) -> String {
+    run.files.push((name.to_owned(), text));
+    prompt.work.as_ref().map_or(name.to_owned(), |work| format!("{}/{name}", work.scratch_folder))
+}
+
+/// `Bash` and `git:*`, of `Bash(git:*)`.
+pub fn tool_and_scope(tool: &str) -> (&str, Option<&str>) {
+    tool.split_once('(')
+        .map_or((tool, None), |(name, rest)| (name, Some(rest.trim_end_matches(')'))))
 }
 
 pub fn succeeded(output: &ProgramOutput) -> bool {

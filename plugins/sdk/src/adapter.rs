@@ -3,7 +3,7 @@
 use crate::bindings::adapter::exports::squad::plugin::adapt::Guest;
 pub use crate::bindings::adapter::exports::squad::plugin::adapt::{
     Effort, Failure, FailureKind, HttpRequest, HttpResponse, ProgramOutput, ProgramRun, Prompt,
-    Reply, Request, Response, Target, Usage,
+    Reply, Request, Response, Target, Usage, Work,
 };
 
 /// An error is the adapter's own. What went wrong at the provider is a [`Failure`].

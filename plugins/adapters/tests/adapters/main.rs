@@ -23,6 +23,7 @@ fn at_maker(provider: &str, model: &str) -> Target {
 
 fn prompt() -> Prompt {
     Prompt {
+        work: None,
         system: "Rules".to_owned(),
         shared: "Diff".to_owned(),
         task: "Task".to_owned(),

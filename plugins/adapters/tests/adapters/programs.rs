@@ -34,10 +34,10 @@ fn lines(events: &[Value]) -> String {
 fn claude_runs_without_tools_or_settings() {
     let run = run("claude-cli");
     let expected = format!(
-        "-p --output-format=json --tools= --disallowedTools=Read --strict-mcp-config \
-         --setting-sources= --permission-mode=dontAsk --no-session-persistence \
+        "-p --output-format=json --strict-mcp-config --setting-sources= --permission-mode=dontAsk \
+         --no-session-persistence --model=--yolo --tools= --disallowedTools=Read \
          --system-prompt=Follow the instructions at the start of the message. \
-         --model=--yolo --effort=low --json-schema={SCHEMA}"
+         --effort=low --json-schema={SCHEMA}"
     );
     assert_eq!((run.arguments.join(" "), &*run.stdin), (expected, "Rules\n\nDiff\n\nTask"));
 }
@@ -45,9 +45,9 @@ fn claude_runs_without_tools_or_settings() {
 #[test]
 fn codex_runs_without_a_shell_and_reads_its_schema_from_a_file() {
     let run = run("codex-cli");
-    let expected = "exec --json --sandbox=read-only --skip-git-repo-check --ephemeral \
-        --ignore-user-config --disable=shell_tool --disable=unified_exec \
-        --config=web_search=\"disabled\" --model=--yolo --config=model_reasoning_effort=\"low\" \
+    let expected = "exec --json --ephemeral --ignore-user-config --model=--yolo \
+        --sandbox=read-only --skip-git-repo-check --disable=shell_tool --disable=unified_exec \
+        --config=web_search=\"disabled\" --config=model_reasoning_effort=\"low\" \
         --output-schema=schema.json -";
     assert_eq!(run.arguments.join(" "), expected);
     assert_eq!(run.files, [("schema.json".to_owned(), SCHEMA.to_owned())]);
@@ -57,11 +57,11 @@ fn codex_runs_without_a_shell_and_reads_its_schema_from_a_file() {
 fn gemini_runs_under_a_policy_that_denies_every_tool() {
     let run = run("gemini-cli");
     let expected = "-p Follow the instructions above. --output-format=json \
-        --approval-mode=default --extensions=none --skip-trust --model=--yolo \
-        --admin-policy=no-tools.toml --policy=no-tools.toml";
+        --approval-mode=default --extensions=none --model=--yolo --skip-trust \
+        --admin-policy=tools.toml --policy=tools.toml";
     assert_eq!(run.arguments.join(" "), expected);
     let (name, policy) = &run.files[0];
-    assert!(name == "no-tools.toml" && policy.contains("toolName = \"*\"\ndecision = \"deny\""));
+    assert!(name == "tools.toml" && policy.contains("toolName = \"*\"\ndecision = \"deny\""));
     assert!(run.stdin.contains(SCHEMA));
 }
 

@@ -1,0 +1,97 @@
+//! Picks the tasks that are done onto one branch, and clears away only those.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+
+use super::{Attempt, Outcome, Run, Status};
+use crate::git::Repository;
+
+#[derive(Serialize)]
+pub struct Conflict {
+    pub paths: Vec<String>,
+    /// The title of the task that was picked earlier, and of the one that could not be.
+    pub tasks: [String; 2],
+}
+
+impl Run<'_> {
+    pub(super) fn integrate(&self, tasks: Vec<Attempt>) -> Outcome {
+        let base = self.base.clone();
+        let mut outcome =
+            Outcome { branch: None, base, tasks, conflict: None, notices: Vec::new() };
+        let failure = self.pick_all(&mut outcome).err().map(|error| format!("{error:#}"));
+        for task in &mut outcome.tasks {
+            if task.picked {
+                let problem = self.clean_up(task).err();
+                outcome
+                    .notices
+                    .extend(problem.map(|it| format!("{} is kept, as {it:#}", task.worktree)));
+            } else if task.reason.is_none() {
+                task.reason =
+                    Some(failure.clone().unwrap_or("integration stopped at a conflict".into()));
+            }
+        }
+        outcome
+    }
+
+    fn pick_all(&self, outcome: &mut Outcome) -> Result<()> {
+        let is_done = |index: &usize| outcome.tasks[*index].status == Status::Done;
+        let done: Vec<usize> = (0..outcome.tasks.len()).filter(is_done).collect();
+        for index in done {
+            ensure!(!self.of.cancel.is_cancelled(), "the run was interrupted");
+            if outcome.branch.is_none() {
+                ensure!(
+                    self.repository.is_clean(false)? && !self.repository.is_mid_operation(),
+                    "the working tree was edited during the run. Cherry-pick its branch yourself"
+                );
+                let branch = format!("{}/integration", self.prefix);
+                self.repository.switch_to_new(&branch, &self.base)?;
+                outcome.branch = Some(branch);
+            }
+            // The commits that were verified, whatever its branch holds by now.
+            let commits: Vec<&str> =
+                outcome.tasks[index].commits.iter().map(|it| &*it.sha).collect();
+            let paths = self.repository.cherry_pick(&commits)?;
+            if !paths.is_empty() {
+                let (earlier, task) = (&outcome.tasks[..index], &outcome.tasks[index]);
+                let tasks = [rival(earlier, task, &paths), task.title.clone()];
+                outcome.conflict = Some(Conflict { paths, tasks });
+                outcome.tasks[index].reason = Some("it conflicts with an earlier task".into());
+                break;
+            }
+            outcome.tasks[index].picked = true;
+        }
+        Ok(())
+    }
+
+    fn clean_up(&self, task: &mut Attempt) -> Result<()> {
+        let (worktree, tip) =
+            (Path::new(&task.worktree), &task.commits[task.commits.len() - 1].sha);
+        let own = Repository::of_worktree(worktree)?;
+        let changes = own.changes()?;
+        let are_leavings =
+            changes == task.leavings && changes.iter().all(|it| it.starts_with("??"));
+        ensure!(changes.is_empty() || are_leavings, "it holds uncommitted work");
+        ensure!(own.commit("HEAD")? == *tip, "it holds commits that were not picked");
+        drop(own);
+        self.repository.delete_worktree(worktree)?;
+        task.kept = false;
+        self.repository.delete_branch(&task.branch, tip)
+    }
+}
+
+/// The title of the picked task whose files lie nearest to the conflict. Tasks share no file, so
+/// it is one that moved a folder, or that added to one that was moved.
+fn rival(earlier: &[Attempt], task: &Attempt, paths: &[String]) -> String {
+    let shared =
+        |a: &String, b: &String| a.split('/').zip(b.split('/')).take_while(|(a, b)| a == b).count();
+    let nearness = |other: &&Attempt| {
+        let near = |own: &[String]| {
+            own.iter().flat_map(|a| other.touched.iter().map(move |b| shared(a, b))).max()
+        };
+        (near(paths), near(&task.touched))
+    };
+    let picked = earlier.iter().filter(|other| other.picked);
+    picked.max_by_key(nearness).map(|other| other.title.clone()).unwrap_or_default()
+}

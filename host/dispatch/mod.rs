@@ -1,0 +1,176 @@
+//! Fans one big goal out over worktrees, and picks the work that holds up onto one branch.
+//! It never pushes, forces, amends or rebases, and keeps no state but git's own.
+
+mod attempt;
+mod integrate;
+mod message;
+mod paths;
+mod plan;
+mod planner;
+mod prompt;
+mod runner;
+mod verify;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use jiff::Timestamp;
+use serde::Serialize;
+
+pub use integrate::Conflict;
+pub use message::{Blocker, Commit};
+pub use plan::{Plan, Task};
+pub use planner::Planner;
+pub use runner::Runner;
+
+use crate::git::Repository;
+use crate::models::Cancel;
+use crate::review::Progress;
+use crate::sandbox::Plugins;
+use crate::session::Session;
+use crate::settings::Settings;
+use crate::wording::some_of;
+use crate::{digest, parallel};
+
+pub struct Dispatch<'a> {
+    pub session: &'a Session,
+    pub settings: &'a Settings,
+    pub plugins: &'a Plugins,
+    pub plan: &'a Plan,
+    pub runner: &'a Runner,
+    /// For one attempt at a task.
+    pub timeout: Duration,
+    pub progress: &'a dyn Progress,
+    pub cancel: Cancel,
+}
+
+#[derive(Serialize)]
+pub struct Outcome {
+    /// Null if nothing was integrated.
+    pub branch: Option<String>,
+    /// The original HEAD.
+    pub base: String,
+    /// Each planned task's last attempt.
+    pub tasks: Vec<Attempt>,
+    pub conflict: Option<Conflict>,
+    pub notices: Vec<String>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Attempt {
+    pub title: String,
+    pub status: Status,
+    pub picked: bool,
+    /// Why it is not picked.
+    pub reason: Option<String>,
+    pub summary: String,
+    /// As git has them.
+    pub commits: Vec<Commit>,
+    pub blockers: Vec<Blocker>,
+    pub branch: String,
+    pub worktree: String,
+    /// The worktree and the branch are still there.
+    pub kept: bool,
+    /// The worktree of the attempt that this one retried.
+    pub superseded: Option<String>,
+    #[serde(skip)]
+    touched: Vec<String>,
+    /// What validation left in a worktree that had been clean.
+    #[serde(skip)]
+    leavings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Done,
+    Blocked,
+    #[default]
+    Failed,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Done => "done",
+            Self::Blocked => "blocked",
+            Self::Failed => "failed",
+        }
+    }
+}
+
+/// One dispatch under way.
+struct Run<'a> {
+    of: &'a Dispatch<'a>,
+    repository: &'a Repository,
+    base: String,
+    /// `squad/<time>`, which starts the name of each branch.
+    prefix: String,
+    /// It holds the worktrees.
+    folder: PathBuf,
+    /// Git does not expect two of these at once.
+    adding_worktree: std::sync::Mutex<()>,
+}
+
+/// The parent must be clean. `plan_file` may lie in it, untracked.
+pub fn require_clean(repository: &Repository, plan_file: Option<&Path>) -> Result<String> {
+    let mut changes = repository.changes()?;
+    changes.retain(|change| {
+        change.strip_prefix("?? ").is_none_or(|it| Some(Path::new(it)) != plan_file)
+    });
+    let paths: Vec<&str> = changes.iter().map(|change| &change[3..]).collect();
+    ensure!(
+        paths.is_empty(),
+        "the working tree is dirty, and the tasks would not see that work. Commit or stash {}",
+        some_of(&paths, 5)
+    );
+    ensure!(
+        !repository.is_mid_operation(),
+        "a merge, rebase or pick is under way. Finish it first"
+    );
+    repository.commit("HEAD")
+}
+
+impl Dispatch<'_> {
+    /// `base` is the commit that the plan was approved for.
+    pub fn run(&self, base: String) -> Result<Outcome> {
+        let repository = self.session.workspace.repository()?;
+        let id = unused_id(repository)?;
+        let run = Run {
+            of: self,
+            prefix: format!("squad/{id}"),
+            folder: self.folder(&id),
+            adding_worktree: Default::default(),
+            repository,
+            base,
+        };
+        let tasks: Vec<(usize, &Task)> = (1..).zip(&self.plan.tasks).collect();
+        self.progress.begin("Running the tasks", tasks.len());
+        let attempts =
+            parallel::map_on(tasks.len(), &tasks, |(number, task)| run.task(*number, task));
+        let outcome = run.integrate(attempts);
+        let _ = std::fs::remove_dir(&run.folder);
+        Ok(outcome)
+    }
+
+    /// Work is kept here, so it is no temporary folder if that can be helped.
+    fn folder(&self, id: &str) -> PathBuf {
+        let root = &self.session.workspace.root;
+        let own = self.session.user.as_ref().map(|user| user.data.join("worktrees"));
+        let is_outside = |folder: &PathBuf| self.session.workspace.relative(folder).is_none();
+        let hash = digest::of(root.as_os_str().as_encoded_bytes());
+        let name = format!("{}-{hash:.6}-{id}", self.session.project_name(self.settings));
+        own.filter(is_outside).unwrap_or_else(std::env::temp_dir).join(name)
+    }
+}
+
+fn unused_id(repository: &Repository) -> Result<String> {
+    loop {
+        let id = Timestamp::now().strftime("%Y%m%dT%H%M%SZ").to_string();
+        if !repository.has_branches_below(&format!("squad/{id}"))? {
+            return Ok(id);
+        }
+        std::thread::sleep(Duration::from_millis(250));
+    }
+}

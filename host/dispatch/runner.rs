@@ -1,0 +1,162 @@
+//! Starts a task's agent in its worktree, and hears its last words.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use tokio::process::Command;
+
+use super::message::Message;
+use super::{Run, Task, prompt};
+use crate::finding::Mode;
+use crate::linters::confined;
+use crate::models::{Access, Chooser, tokens_in};
+use crate::process::{self, Ended, Output, SHELL};
+use crate::sandbox::{ProgramOutput, Prompt, Request, Response, Target, Work};
+use crate::session::variable;
+use crate::settings::{Provider, Settings};
+
+const OUTPUT_BYTES: usize = 256 << 20;
+
+pub enum Runner {
+    Cli { provider: Provider, program: String, chooser: Box<Chooser> },
+    Shell(String),
+}
+
+/// Why a run gave no words to read.
+pub(super) enum Silence {
+    /// It ended by itself, so another try may do better.
+    Ended(String),
+    Stopped(String),
+}
+
+impl Runner {
+    pub fn cli(provider: Provider, settings: &Settings) -> Result<Self> {
+        let Access::Program { program, .. } = Access::to(provider, settings, &variable)? else {
+            bail!("`{}` is not an agent CLI", provider.name());
+        };
+        ensure!(process::is_on_path(&program), "`{program}` is not on PATH");
+        // The CLI runs its maker's models, under whichever name they were given.
+        let maker = format!("{}/", provider.maker().name());
+        let own = |name: &String| name.strip_prefix(&maker).unwrap_or(name).to_owned();
+        let settings = Settings {
+            providers: vec![provider],
+            model: settings.model.as_ref().map(own),
+            agent_models: settings
+                .agent_models
+                .iter()
+                .map(|(agent, it)| (agent.clone(), own(it)))
+                .collect(),
+            ..settings.clone()
+        };
+        Ok(Self::Cli { provider, program, chooser: Box::new(Chooser::new(&settings)?) })
+    }
+
+    /// Nothing leaves the choice to the program.
+    pub fn model(&self, task: &Task) -> Option<String> {
+        let Self::Cli { provider, chooser, .. } = self else { return None };
+        let chain = chooser.choose(&task.agent, Mode::Full).chain;
+        chain.into_iter().find(|model| model.provider == *provider)?.id
+    }
+
+    /// What the user should know of it before approving these tasks.
+    pub fn notices(&self, tasks: &[Task]) -> Vec<String> {
+        let lacks_shell =
+            |(task, _): &(&Task, usize)| !task.tools.iter().any(|it| it.starts_with("Bash"));
+        let cannot_commit = |(_, number)| {
+            format!("task {number} has no `Bash` among its tools, so it cannot commit")
+        };
+        match self {
+            Self::Shell(_) => Vec::new(),
+            Self::Cli { provider: Provider::CodexCli, .. } => {
+                vec!["codex cannot be held to a list of tools, so it is only told them".into()]
+            }
+            Self::Cli { .. } => {
+                tasks.iter().zip(1..).filter(lacks_shell).map(cannot_commit).collect()
+            }
+        }
+    }
+}
+
+impl Run<'_> {
+    pub(super) fn hear(&self, task: &Task, worktree: &Path) -> Result<Result<String, Silence>> {
+        let (plugins, runner) = (self.of.plugins, self.of.runner);
+        let prompt = plugins.secrets().masked(&prompt::of(task, self.of.plan))?;
+        let (provider, program) = match runner {
+            Runner::Cli { provider, program, .. } => (provider, program),
+            Runner::Shell(line) => {
+                let mut command = Command::new(SHELL[0]);
+                command.args([SHELL[1], line]);
+                return Ok(self.start(command, &prompt, task, worktree)?.and_then(|output| {
+                    let has_crashed = output.exit_code != Some(0) && !output.stdout.contains('{');
+                    if has_crashed {
+                        Err(Silence::Ended(confined::complaint(&output)))
+                    } else {
+                        Ok(output.stdout)
+                    }
+                }));
+            }
+        };
+
+        // Outside the worktree, where they would count as the task's work.
+        let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let target = Target {
+            provider: provider.name().into(),
+            model: runner.model(task),
+            is_maker: true,
+            is_listed: true,
+            estimated_tokens: tokens_in(prompt.len()),
+        };
+        let work = Work {
+            tools: task.tools.clone(),
+            scratch_folder: scratch.path().to_string_lossy().into(),
+            git_folder: self.repository.common_dir.to_string_lossy().into(),
+        };
+        let prompt = Prompt {
+            system: String::new(),
+            shared: String::new(),
+            task: prompt,
+            is_shared_again: false,
+            schema: Some(Message::schema()),
+            max_output_tokens: 0,
+            effort: None,
+            work: Some(work),
+        };
+        let Request::Program(run) = plugins.adapter.encode(&target, &prompt)? else {
+            bail!("the adapter described no run of `{program}`");
+        };
+        run.files
+            .iter()
+            .try_for_each(|(name, text)| std::fs::write(scratch.path().join(name), text))?;
+        let mut command = Command::new(program);
+        command.args(&run.arguments);
+        let Output { exit_code, stdout, stderr } =
+            match self.start(command, &run.stdin, task, worktree)? {
+                Ok(output) => output,
+                Err(silence) => return Ok(Err(silence)),
+            };
+        let response = Response::Program(ProgramOutput { exit_code, stdout, stderr });
+        let outcome = plugins.adapter.decode(&target, &response)?.outcome;
+        Ok(outcome.map_err(|failure| Silence::Ended(format!("failed: {}", failure.message))))
+    }
+
+    fn start(
+        &self,
+        mut command: Command,
+        input: &str,
+        task: &Task,
+        worktree: &Path,
+    ) -> Result<Result<Output, Silence>> {
+        command.current_dir(worktree).env("SQUAD_AGENT", &task.agent.name);
+        command.env("SQUAD_MODEL", self.of.runner.model(task).unwrap_or_default());
+        self.repository.shield_from(command.as_std_mut())?;
+        let (timeout, cancelled) = (self.of.timeout, self.of.cancel.cancelled());
+        Ok(process::run_to_end(command, input, OUTPUT_BYTES, timeout, cancelled).map_err(|ended| {
+            let words = ended.words("`--timeout`");
+            if matches!(ended, Ended::Failed(_)) {
+                Silence::Ended(words)
+            } else {
+                Silence::Stopped(words)
+            }
+        }))
+    }
+}
