@@ -6,6 +6,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+pub use crate::platform::path_from_bytes;
+
 pub enum Found {
     File(File),
     Folder,
@@ -87,14 +89,6 @@ pub fn read_limited(source: impl Read, limit: usize) -> io::Result<Vec<u8>> {
 
 fn is_missing(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
-}
-
-/// A path as git prints it, which on Unix need not be UTF-8.
-pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
-    #[cfg(unix)]
-    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
-    #[cfg(not(unix))]
-    return String::from_utf8_lossy(bytes).into_owned().into();
 }
 
 /// The name under which a relative path is reported: segments joined by `/`, with each byte that

@@ -19,6 +19,7 @@ pub mod lsp;
 pub mod models;
 pub mod output;
 mod parallel;
+mod platform;
 mod process;
 pub mod review;
 pub mod sandbox;

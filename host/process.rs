@@ -8,9 +8,8 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
 
 use crate::change::decode;
-
-/// The program and the option that run a command line.
-pub const SHELL: [&str; 2] = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
+pub use crate::platform::SHELL;
+use crate::platform::{self, ProcessGroup};
 
 pub struct Output {
     /// Nothing if a signal ended it.
@@ -87,10 +86,8 @@ pub fn run_to_end(
 /// Dropping the future kills the program. `limit` is in bytes, for each stream.
 pub async fn run(mut command: Command, input: &str, limit: usize) -> Result<Output, Fault> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
-    #[cfg(unix)]
-    command.process_group(0);
+    platform::lead_own_group(command.as_std_mut());
     let mut child = command.spawn().map_err(Fault::CannotStart)?;
-    #[cfg(unix)]
     let group = child.id().map(ProcessGroup);
 
     let (mut stdin, stdout, stderr) =
@@ -103,7 +100,6 @@ pub async fn run(mut command: Command, input: &str, limit: usize) -> Result<Outp
     // What it leaves running would hold the pipes open.
     let exit = async {
         let status = child.wait().await;
-        #[cfg(unix)]
         drop(group);
         Ok(status.ok().and_then(|status| status.code()))
     };
@@ -117,16 +113,4 @@ async fn read_all(pipe: Option<impl AsyncRead + Unpin>, limit: usize) -> Result<
         (Vec::new(), pipe.expect("the stream is piped").take(limit as u64 + 1));
     pipe.read_to_end(&mut bytes).await.map_err(Fault::CannotRead)?;
     if bytes.len() > limit { Err(Fault::PrintsTooMuch) } else { Ok(decode(&bytes).into_owned()) }
-}
-
-/// Ends a program's own children with it.
-#[cfg(unix)]
-struct ProcessGroup(u32);
-
-#[cfg(unix)]
-impl Drop for ProcessGroup {
-    fn drop(&mut self) {
-        use rustix::process::{Pid, Signal, kill_process_group};
-        let _ = Pid::from_raw(self.0 as i32).map(|leader| kill_process_group(leader, Signal::KILL));
-    }
 }

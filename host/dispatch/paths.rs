@@ -13,7 +13,7 @@ pub(super) fn normalise(written: &str, workspace: &Workspace) -> Result<String> 
     let slashed = written.trim().replace('\\', "/");
     ensure!(!slashed.contains(['*', '?']), "is a pattern. Name a file or a folder");
     ensure!(!slashed.contains(char::is_control), "holds a control character");
-    let has_drive = cfg!(not(windows)) && slashed.get(1..3) == Some(":/");
+    let has_drive = crate::platform::is_foreign_path(&slashed);
     let relative = workspace.relative(&absolute(&workspace.root, Path::new(&slashed)));
     let relative = relative.filter(|_| !has_drive && !slashed.starts_with("~/"));
     let relative = relative.context("is outside the repository")?;

@@ -105,9 +105,8 @@ impl<'a> Remote<'a> {
         let options = ["push", "--quiet", "--no-follow-tags", "--no-recurse-submodules", "--"];
         let mut command = self.command();
         // Here git is also the server, which must not be killed while it holds the branch's lock.
-        #[cfg(unix)]
         if Path::new(&self.name).is_dir() {
-            std::os::unix::process::CommandExt::process_group(&mut command, 0);
+            crate::platform::lead_own_group(&mut command);
         }
         run(command.args(options).args([&self.name, &refspec])).map(drop)
     }

@@ -15,6 +15,7 @@ mod fixing;
 mod formats;
 mod generated;
 mod impact;
+mod layers;
 mod learnings;
 #[cfg(unix)]
 mod linters;

@@ -1,0 +1,74 @@
+//! All that differs between operating systems.
+
+pub use system::{ProcessGroup, SHELL, is_foreign_path, lead_own_group, path_from_bytes};
+
+#[cfg(unix)]
+mod system {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::process::CommandExt;
+    use std::path::PathBuf;
+    use std::process::Command;
+
+    use rustix::process::{Pid, Signal, kill_process_group};
+
+    /// The program and the option that run a command line.
+    pub const SHELL: [&str; 2] = ["sh", "-c"];
+
+    /// A path as git prints it, which need not be UTF-8.
+    pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+        OsStr::from_bytes(bytes).into()
+    }
+
+    /// Whether it is absolute on another system, as `C:/x` is, though it reads as relative here.
+    pub fn is_foreign_path(path: &str) -> bool {
+        path.get(1..3) == Some(":/")
+    }
+
+    /// No signal to our group then reaches it.
+    pub fn lead_own_group(command: &mut Command) {
+        command.process_group(0);
+    }
+
+    /// Of the program with this id, which leads it. Dropping it ends the program's children too.
+    pub struct ProcessGroup(pub u32);
+
+    impl Drop for ProcessGroup {
+        fn drop(&mut self) {
+            let _ = Pid::from_raw(self.0 as i32).map(|it| kill_process_group(it, Signal::KILL));
+        }
+    }
+}
+
+#[cfg(windows)]
+mod system {
+    use std::os::windows::process::CommandExt;
+    use std::path::PathBuf;
+    use std::process::Command;
+
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+
+    pub const SHELL: [&str; 2] = ["cmd", "/C"];
+
+    pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+        String::from_utf8_lossy(bytes).into_owned().into()
+    }
+
+    pub fn is_foreign_path(_: &str) -> bool {
+        false
+    }
+
+    pub fn lead_own_group(command: &mut Command) {
+        command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+    }
+
+    pub struct ProcessGroup(pub u32);
+
+    /// It finds the children only while their parent runs.
+    impl Drop for ProcessGroup {
+        fn drop(&mut self) {
+            let _ =
+                Command::new("taskkill").args(["/T", "/F", "/PID", &self.0.to_string()]).output();
+        }
+    }
+}
