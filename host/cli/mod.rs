@@ -6,12 +6,14 @@ mod destination;
 mod dispatch;
 mod doctor;
 mod drift;
+mod examples;
 mod flags;
 mod init;
 mod init_agent;
 mod init_ci;
 mod interrupt;
 mod learnings;
+mod manual;
 mod models;
 mod note;
 mod overturn;
@@ -51,32 +53,44 @@ enum Command {
     /// Review a change
     Review(review::Arguments),
     /// Serve an editor, with the Language Server Protocol on stdio
+    #[command(after_help = examples::LSP)]
     Lsp {
         /// Accepted because editors pass it; stdio is the only transport
         #[arg(long)]
         stdio: bool,
     },
     /// Dismiss a finding as a false positive
+    #[command(after_help = examples::OVERTURN)]
     Overturn(overturn::OverturnArguments),
     /// Take back an overturn, yours or Nando's
+    #[command(after_help = examples::REINSTATE)]
     Reinstate(overturn::ReinstateArguments),
     /// Show how the squad performs in a browser, live or as one file
+    #[command(after_help = examples::DASHBOARD)]
     Dashboard(dashboard::Arguments),
     /// Set this repository up, with a provider if you want one
+    #[command(after_help = examples::INIT)]
     Init(init::Arguments),
     /// Show what is in effect, and why
+    #[command(after_help = examples::DOCTOR)]
     Doctor(flags::ExplainFlags),
     /// List the offline checks, or explain one
+    #[command(after_help = examples::RULES)]
     Rules(rules::Arguments),
     /// Compare the agents' prompts with their canonical references
+    #[command(after_help = examples::DRIFT)]
     Drift(drift::Arguments),
     /// List plugins, add one, or start writing one
+    #[command(after_help = examples::PLUGIN)]
     Plugin(plugin::Arguments),
     /// Explain which model each agent gets, and list the catalogue
+    #[command(after_help = examples::MODELS)]
     Models(models::Arguments),
     /// Tally the logged reviews, verdicts and events
+    #[command(after_help = examples::METRICS)]
     Metrics(report::Scope),
     /// Report on how the squad performs, with this month's priorities
+    #[command(after_help = examples::REPORT)]
     Report(report::Arguments),
     /// Share this project's memory with your team and CI
     Sync(sync::Arguments),
@@ -89,11 +103,23 @@ enum Command {
     /// Dispatch, and then review what was integrated
     Fleet(dispatch::Arguments),
     /// Allow this repository's risky settings, as they are now
+    #[command(after_help = examples::TRUST)]
     Trust(trust::Arguments),
     /// Find what recurs across projects, and cite it in the pattern library
+    #[command(after_help = examples::LEARNINGS)]
     Learnings(learnings::Arguments),
     /// Print a JSON Schema
+    #[command(after_help = examples::SCHEMA)]
     Schema(schema::Arguments),
+    /// Print the script that completes these commands in a shell
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions { shell: clap_complete::Shell },
+    /// Write a man page for each command
+    #[command(after_help = examples::MAN)]
+    Man {
+        /// Where to put them; it is created if need be
+        folder: PathBuf,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -142,5 +168,7 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::Trust(arguments) => trust::run(&arguments),
         Command::Learnings(arguments) => learnings::run(&arguments),
         Command::Schema(arguments) => schema::run(&arguments),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man { folder } => manual::man_pages(&folder),
     }
 }

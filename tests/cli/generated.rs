@@ -39,14 +39,9 @@ fn schemas() {
 fn command_reference() {
     let folder = Repo::folder();
     let top = folder.run("-h").stdout;
-    let listed = top
-        .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .take_while(|line| !line.is_empty());
-    let commands =
-        listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help");
-    let sections: String = commands
+    let sections: String = folder
+        .command_names()
+        .iter()
         .map(|name| {
             format!("\n## {name}\n\n```text\n{}```\n", folder.run(&format!("{name} -h")).stdout)
         })

@@ -20,6 +20,8 @@ mod learnings;
 #[cfg(unix)]
 mod linters;
 mod lsp;
+#[cfg(unix)]
+mod manual;
 mod note;
 mod output;
 mod patches;

@@ -151,21 +151,16 @@ impl Repo {
     }
 
     pub fn feed(&self, words: &str, input: &[u8]) -> Run {
-        let mut command = self.squad(words);
-        let mut child = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        child.stdin.take().unwrap().write_all(input).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run {
-            code: output.status.code().unwrap(),
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
-        }
+        Run::of(self.squad(words), input)
+    }
+
+    /// Those that `--help` lists.
+    pub fn command_names(&self) -> Vec<String> {
+        let help = self.run("-h").stdout;
+        let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+        let listed = listed.take_while(|line| !line.is_empty());
+        let names = listed.filter_map(|line| line.split_whitespace().next());
+        names.filter(|name| *name != "help").map(str::to_owned).collect()
     }
 
     pub fn review(&self, words: &str) -> Review {
@@ -174,6 +169,24 @@ impl Repo {
 }
 
 impl Run {
+    pub fn of(mut command: Command, input: &[u8]) -> Self {
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        // It may have left without reading.
+        let _ = child.stdin.take().unwrap().write_all(input);
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
     pub fn into_review(self) -> Review {
         let json = serde_json::from_str(&self.stdout)
             .unwrap_or_else(|_| panic!("no JSON: {}", self.stderr));
