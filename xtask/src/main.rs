@@ -1,6 +1,8 @@
 //! The project's chores: `cargo xtask --help`.
 
 mod bench;
+mod demo;
+mod dist;
 mod e2e;
 mod measure;
 mod plugins;
@@ -18,6 +20,10 @@ enum Chore {
     Plugins(plugins::Arguments),
     /// Time the release binary beside its peers
     Bench(bench::Arguments),
+    /// Record the README's animation
+    Demo(demo::Arguments),
+    /// Pack the archive of a release for this machine
+    Dist(dist::Arguments),
     /// Run the binary against real servers, installing them on first use
     E2e(e2e::Arguments),
     /// Replay real commits, and list what the offline reviewers say of them
@@ -30,6 +36,8 @@ fn main() -> Result<()> {
     match Chore::parse() {
         Chore::Plugins(arguments) => plugins::build(&arguments),
         Chore::Bench(arguments) => bench::run(&arguments),
+        Chore::Demo(arguments) => demo::run(&arguments),
+        Chore::Dist(arguments) => dist::run(&arguments),
         Chore::E2e(arguments) => e2e::run(&arguments),
         Chore::Noise(arguments) => measure::noise::run(&arguments),
         Chore::Catch(arguments) => measure::catch::run(&arguments),
@@ -50,13 +58,21 @@ fn binary(named: Option<&Path>) -> Result<PathBuf> {
         return path.canonicalize().with_context(|| format!("there is no {}", path.display()));
     }
     run(Command::new(env!("CARGO")).current_dir(root()).args(["build", "--release", "--locked"]))?;
-    Ok(target_folder().join("release/squad-host"))
+    Ok(target_folder().join("release/squad-host").with_extension(std::env::consts::EXE_EXTENSION))
 }
 
 fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("cannot start {command:?}"))?;
     ensure!(status.success(), "{command:?} failed");
     Ok(())
+}
+
+/// Its stdout. The rest is shown only if it fails.
+fn output_of(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+    let [said, complaint] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+    ensure!(output.status.success(), "{command:?} failed:\n{said}{complaint}");
+    Ok(said.into_owned())
 }
 
 /// Every file at or below `path`, sorted.

@@ -3,11 +3,12 @@
 mod ci;
 mod dashboard;
 mod editors;
-mod install;
+pub mod install;
+mod installation;
 mod linters;
 mod llama;
 mod plugins;
-mod project;
+pub mod project;
 mod review;
 pub mod scratch;
 mod server;
@@ -29,6 +30,9 @@ pub struct Arguments {
     binary: Option<PathBuf>,
 
     #[command(flatten)]
+    installation: installation::Options,
+
+    #[command(flatten)]
     plugins: plugins::Options,
 }
 
@@ -38,6 +42,8 @@ enum Area {
     Ci,
     /// The served and the exported dashboard in Chromium
     Dashboard,
+    /// The archive, `cargo install --git` and the packaged crate, outside the checkout
+    Install,
     /// Clippy, ESLint, Ruff and ShellCheck as reviewers
     Linters,
     /// A review through llama-server, over both of its protocols
@@ -76,7 +82,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if wanted(Area::Vscode) {
         editors::vscode::run(&binary)?;
     }
-    // Last, since building with Extism may replace the binary.
+    // Last, since their builds may replace the binary.
+    if wanted(Area::Install) {
+        installation::run(&binary, &arguments.installation)?;
+    }
     if wanted(Area::Plugins) {
         plugins::run(&binary, &arguments.plugins)?;
     }

@@ -1,6 +1,6 @@
 //! A scratch repository in a scratch home, and the binary under test in it.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -56,8 +56,14 @@ impl Project {
     }
 
     pub fn squad_host(&self, arguments: &[&str]) -> Command {
-        let mut command = self.home.command(&self.folder, &self.binary);
-        command.args(arguments).envs(self.variables.iter().cloned());
+        let mut command = self.command(&self.binary);
+        command.args(arguments);
+        command
+    }
+
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = self.home.command(&self.folder, program);
+        command.envs(self.variables.iter().cloned());
         command
     }
 

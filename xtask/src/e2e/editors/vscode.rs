@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use serde_json::json;
 
 use super::stage::Stage;
 use crate::e2e::install;
 use crate::e2e::server::{HOST, Server};
+use crate::output_of;
 
 /// Never the one on PATH, because the script knows this version's markup.
 const PACKAGE: &str = "code-server=4.114.0";
@@ -22,11 +23,11 @@ pub fn run(binary: &Path) -> Result<()> {
     let stage = Stage::new("vscode", binary)?;
     for script in ["package", "build:e2e"] {
         let words = ["run", "--no-update-notifier", script];
-        quietly(stage.command("npm").current_dir(&extension).args(words))?;
+        output_of(stage.command("npm").current_dir(&extension).args(words))?;
     }
     stage.write("data/User/settings.json", &user_settings())?;
     let vsix = extension.join("squad-host.vsix");
-    quietly(code_server(&stage, &prefix).arg("--install-extension").arg(vsix))?;
+    output_of(code_server(&stage, &prefix).arg("--install-extension").arg(vsix))?;
 
     let server = Server::start("/healthz", |port| {
         let mut command = code_server(&stage, &prefix);
@@ -78,12 +79,4 @@ fn user_settings() -> String {
         "workbench.startupEditor": "none",
     });
     settings.to_string()
-}
-
-/// Shows the command's output only if it fails.
-fn quietly(command: &mut Command) -> Result<()> {
-    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
-    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    ensure!(output.status.success(), "{command:?} failed:\n{said}");
-    Ok(())
 }
