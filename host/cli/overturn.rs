@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use serde::Deserialize;
 use serde_json::json;
 
 use super::{Exit, terminal};
@@ -171,7 +172,14 @@ impl Records<'_> {
     fn record_tags(&self, as_json: bool) -> Result<Exit> {
         let input =
             disk::read_limited(std::io::stdin(), STDIN_BYTES).context("cannot read stdin")?;
-        let tags = decode(&input).lines().filter_map(output::read_tag).collect::<Vec<_>>();
+        let input = decode(&input);
+        let message = subagent_message(&input);
+        let lines = message.as_deref().unwrap_or(&input).lines();
+        let tags = lines.filter_map(output::read_tag).collect::<Vec<_>>();
+        // Taking the lock creates the project's folder.
+        if tags.is_empty() {
+            return print_recorded(as_json, 0, 0);
+        }
         let mut log = self.rulings.project.lock(EVENTS_FILE)?;
         let is_markup = |c: char| c.is_whitespace() || "`\\*".contains(c);
         let key = |case: &Case| {
@@ -195,17 +203,25 @@ impl Records<'_> {
                 Event::about(&self.rulings.project, "overturn", OVERTURNED, case).line()
             }),
         )?;
-        let message = format!(
-            "Recorded {}; {} already known.\n",
-            count(new.len(), "overturn"),
-            tags.len() - new.len()
-        );
-        print(
-            as_json,
-            &json!({"recorded": new.len(), "already_known": tags.len() - new.len()}),
-            &message,
-        )
+        print_recorded(as_json, new.len(), tags.len() - new.len())
     }
+}
+
+/// What the subagent said last, if `input` is the event that Claude Code gives a hook.
+fn subagent_message(input: &str) -> Option<String> {
+    #[derive(Deserialize)]
+    struct HookEvent {
+        #[serde(rename = "hook_event_name")]
+        _name: String,
+        last_assistant_message: Option<String>,
+    }
+    let event: HookEvent = serde_json::from_str(input).ok()?;
+    Some(event.last_assistant_message.unwrap_or_default())
+}
+
+fn print_recorded(as_json: bool, new: usize, known: usize) -> Result<Exit> {
+    let message = format!("Recorded {}; {known} already known.\n", count(new, "overturn"));
+    print(as_json, &json!({"recorded": new, "already_known": known}), &message)
 }
 
 fn describe(case: &Case) -> String {

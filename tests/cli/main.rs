@@ -3,6 +3,8 @@
 mod backlog;
 mod change_sets;
 mod ci;
+#[cfg(unix)]
+mod claude_code;
 mod context;
 mod cost;
 mod dashboard;
