@@ -23,7 +23,7 @@ const PLAN_BYTES: usize = 4 << 20;
 const EXAMPLES: &str = "\
 Examples:
   squad-host dispatch \"Port each of the five exporters to the new API\" --runner claude-cli
-  squad-host dispatch --plan plan.json --run ./my-agent.sh";
+  squad-host fleet --plan plan.json --run ./my-agent.sh";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
