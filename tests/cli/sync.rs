@@ -266,3 +266,22 @@ fn init_drafts_a_map_that_yields_to_the_teams() {
     two.sync("");
     assert_eq!([&one, &two].map(|it| it.state("codebase-map.md")), ["The API is public.\n"; 2]);
 }
+
+#[test]
+fn a_file_that_is_deleted_and_begun_again_deletes_nothing() {
+    let [one, two] = team();
+    let (map, history) = ("The API is public.\n", "- Monday\n- Tuesday\n");
+    one.keep("codebase-map.md", map).keep("review-history.md", history).join();
+    for direction in ["", "--push"] {
+        two.join().remove(".review-squad/shop/codebase-map.md").run("init");
+        two.keep("review-history.md", format!("- Anew{direction}\n")).sync(direction);
+        one.sync("");
+        assert_eq!(one.state("codebase-map.md"), map);
+        let merged = one.state("review-history.md");
+        assert!(merged.contains(history) && merged.contains(&format!("- Anew{direction}\n")));
+    }
+
+    one.keep("review-history.md", "- Tuesday\n").sync("");
+    two.sync("");
+    assert_eq!(two.state("review-history.md"), "- Tuesday\n");
+}

@@ -1,10 +1,14 @@
 //! Works out what one Markdown file and the team's versions of it owe each other. It does no I/O.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::merge::{self, conflicts};
 use super::versions::{Heads, Version, Versions};
 use crate::digest;
+use crate::state::HISTORY_FILE;
+use crate::team::codebase_map::is_draft;
 
 /// What a clone remembers of a file between syncs. It is saved before each step that it tells of,
 /// and the next sync looks whether that step happened.
@@ -51,7 +55,7 @@ impl Memo {
 
 impl Plan {
     /// `local` is empty for a missing file, which deletes nothing for anyone.
-    pub fn new(local: &str, memo: &Memo, versions: &mut Versions, pulls: bool) -> Self {
+    pub fn new(file: &str, local: &str, memo: &Memo, versions: &mut Versions, pulls: bool) -> Self {
         let (own, mut base) = match (&memo.write, &memo.sent) {
             (_, Some(sent)) if versions.has(sent) => (local, Heads::from([sent.clone()])),
             (Some(Write { replaced: Some(replaced), digest, .. }), _)
@@ -66,13 +70,16 @@ impl Plan {
         if !unsettled.is_empty() {
             let memo = memo.clone();
             return Self { merged: local.into(), conflicts: unsettled, memo, unsent: None };
-        } else if own.is_empty() || !base.iter().all(|id| versions.has(id)) {
-            base.clear();
         }
 
         let heads = versions.heads();
-        let (before, theirs) = (versions.text(&base), versions.text(&heads));
-        let merged = merge::merge(&before, [&theirs, own], ["the team's", "yours"]);
+        let theirs = versions.text(&heads);
+        if !base.iter().all(|id| versions.has(id))
+            || is_begun_anew(file, own, &versions.text(&base), &theirs)
+        {
+            base.clear();
+        }
+        let merged = merge::merge(&versions.text(&base), [&theirs, own], ["the team's", "yours"]);
         let conflicts = conflicts(&merged);
         let unsent = (conflicts.is_empty() && merged != *theirs).then(|| match pulls {
             true => (merged.clone(), heads.clone()),
@@ -100,6 +107,16 @@ impl Plan {
             .flat_map(|(text, parents)| merge::edits(&versions.text(parents), text));
         edits.map(|(_, new)| new).collect()
     }
+}
+
+/// Whether the file was deleted, and at most made again by `init` or a review. What it then lacks
+/// is not something that anyone took out.
+fn is_begun_anew(file: &str, own: &str, before: &str, theirs: &str) -> bool {
+    let shares_no_line = || {
+        let known: HashSet<&str> = before.lines().filter(|line| !line.trim().is_empty()).collect();
+        !own.lines().any(|line| known.contains(line))
+    };
+    own.is_empty() || is_draft(own) && !is_draft(theirs) || file == HISTORY_FILE && shares_no_line()
 }
 
 #[cfg(test)]
@@ -138,7 +155,7 @@ mod tests {
             let person = &mut self.people[who];
             person.seen = if is_stale { person.seen } else { self.remote.len() };
             let mut versions = Versions::new(self.remote[..person.seen].to_vec());
-            let plan = Plan::new(&person.text, &person.memo, &mut versions, pulls);
+            let plan = Plan::new("patterns.md", &person.text, &person.memo, &mut versions, pulls);
             for step in (if pulls { 0 } else { 2 })..steps {
                 match (step, plan.to_send(&mut versions)) {
                     (0, _) => person.memo = plan.memo.clone().unwritten(),

@@ -204,8 +204,13 @@ impl Run<'_> {
             let problem = Some("it is not in UTF-8. Save it as that".into());
             return Ok(FileOutcome { problem, ..FileOutcome::default() });
         };
-        let plan =
-            Plan::new(&local.text, &self.state.memo(self.project, file), &mut versions, pulls);
+        let plan = Plan::new(
+            file,
+            &local.text,
+            &self.state.memo(self.project, file),
+            &mut versions,
+            pulls,
+        );
         if writes {
             self.state.write(self.project, file, &local, &plan)?;
         }
