@@ -120,11 +120,16 @@ impl LockedLog {
     /// If a killed writer left half a line, these still start on their own.
     pub fn append(mut self, lines: impl IntoIterator<Item = String>) -> Result<()> {
         let mut text: String = lines.into_iter().map(|line| line + "\n").collect();
-        let mut last = [b'\n'];
-        let _ = self.file.seek(SeekFrom::End(-1)).and_then(|_| self.file.read_exact(&mut last));
-        if last != [b'\n'] && !text.is_empty() {
+        let mut start = [0; 2];
+        let _ = self.file.rewind().and_then(|()| self.file.read_exact(&mut start));
+        let line_end = write::encoded_like(&start, "\n");
+        let (mut last, place) = (line_end.clone(), SeekFrom::End(-(line_end.len() as i64)));
+        let _ = self.file.seek(place).and_then(|_| self.file.read_exact(&mut last));
+        if last != line_end && !text.is_empty() {
             text.insert(0, '\n');
         }
-        self.file.write_all(text.as_bytes()).with_context(|| format!("cannot write {}", self.name))
+        self.file
+            .write_all(&write::encoded_like(&start, &text))
+            .with_context(|| format!("cannot write {}", self.name))
     }
 }

@@ -46,3 +46,12 @@ pub fn back_up(path: &Path, bytes: &[u8]) -> io::Result<PathBuf> {
     file.write_all(bytes)?;
     file.sync_all().map(|()| backup)
 }
+
+/// `text` as it is added to a file that starts with `start`: in UTF-16 if that has its mark.
+pub(super) fn encoded_like(start: &[u8], text: &str) -> Vec<u8> {
+    match start {
+        [0xff, 0xfe, ..] => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        [0xfe, 0xff, ..] => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => text.into(),
+    }
+}

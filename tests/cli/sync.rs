@@ -285,3 +285,17 @@ fn a_file_that_is_deleted_and_begun_again_deletes_nothing() {
     two.sync("");
     assert_eq!(two.state("review-history.md"), "- Tuesday\n");
 }
+
+#[test]
+fn a_log_that_powershell_saved_is_added_to_in_its_own_encoding() {
+    let [one, two] = team();
+    let saved = format!("\u{feff}{}", learning("mine").trim_end());
+    one.keep("learnings.jsonl", learning("théirs")).join();
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(order));
+        two.keep("learnings.jsonl", utf16(&saved)).join();
+        assert!(two.sync("").stdout.contains("Nothing was new"));
+        let log = fs::read(two.path.join(".review-squad/shop/learnings.jsonl")).unwrap();
+        assert_eq!(log, utf16(&format!("{saved}\n{}", learning("théirs"))));
+    }
+}

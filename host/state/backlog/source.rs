@@ -3,19 +3,19 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use encoding_rs::{Encoding, UTF_8, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 use pulldown_cmark::{Event, Parser, Tag};
 
 use crate::change::{Text, decode};
 use crate::disk::{Files, InFile};
-use crate::state::replace_in_repository;
+use crate::state::write::{encoded_like, replace_in_repository};
 
 pub struct Source {
     /// From the repository root.
     pub path: String,
     limit: usize,
-    /// That of the byte-order mark, if there is one.
-    encoding: Option<&'static Encoding>,
+    /// Its byte-order mark, or nothing.
+    mark: Vec<u8>,
     /// Each with its line end. UTF-16 is held as UTF-8.
     lines: Vec<Vec<u8>>,
 }
@@ -25,26 +25,20 @@ impl Source {
     pub fn read(files: &dyn Files, path: &str, limit: usize) -> Result<Self> {
         let bytes = files.read(Path::new(path), limit).context(InFile::whole(path))?;
         let bytes = bytes.unwrap_or_default();
-        let mark = Encoding::for_bom(&bytes);
-        let body = match mark {
-            Some((encoding, _)) if encoding != UTF_8 => decode(&bytes).as_bytes().to_vec(),
-            _ => bytes[mark.map_or(0, |(_, length)| length)..].to_vec(),
-        };
+        let (encoding, length) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
+        let (mark, rest) = bytes.split_at(length);
+        let body =
+            if encoding == UTF_8 { rest.to_vec() } else { decode(&bytes).as_bytes().to_vec() };
         let same_line = |a: &u8, b: &u8| *a != b'\n' && (*a != b'\r' || *b == b'\n');
         let lines = body.chunk_by(same_line).map(<[u8]>::to_vec).collect();
-        Ok(Self { path: path.into(), limit, encoding: mark.map(|(encoding, _)| encoding), lines })
+        Ok(Self { path: path.into(), limit, mark: mark.into(), lines })
     }
 
     pub fn save(&self, root: &Path) -> Result<()> {
         let body = self.lines.concat();
-        let bytes = match self.encoding {
-            None => body,
-            Some(encoding) if encoding == UTF_8 => ["\u{feff}".as_bytes(), &body].concat(),
-            Some(encoding) => {
-                let order = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
-                format!("\u{feff}{}", decode(&body)).encode_utf16().flat_map(order).collect()
-            }
-        };
+        let body =
+            str::from_utf8(&body).map_or(body.clone(), |text| encoded_like(&self.mark, text));
+        let bytes = [self.mark.clone(), body].concat();
         if bytes.len() > self.limit {
             bail!("{} would be larger than the limit of {} MiB", self.path, self.limit >> 20);
         }
