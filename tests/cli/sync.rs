@@ -299,3 +299,13 @@ fn a_log_that_powershell_saved_is_added_to_in_its_own_encoding() {
         assert_eq!(log, utf16(&format!("{saved}\n{}", learning("théirs"))));
     }
 }
+
+#[test]
+fn a_record_with_a_long_number_is_sent_once() {
+    let [one, two] = team();
+    let record = |n: u32| json!({"score": f64::from(n).sqrt() * 97.0}).to_string() + "\n";
+    let log: String = (1..300).map(record).collect();
+    one.keep("learnings.jsonl", &log).join();
+    assert_eq!(two.join().state("learnings.jsonl"), log);
+    assert!(one.sync("").stdout.contains("Nothing was new"));
+}
