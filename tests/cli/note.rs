@@ -210,3 +210,17 @@ fn a_directive_that_does_not_fit_is_named() {
         sent(&model, "jared").contains("Avoid globals") && !sent(&model, "").contains("Ramble")
     );
 }
+
+#[test]
+fn notes_at_the_same_moment_add_an_item_once() {
+    let repo = Repo::new();
+    let start = |_| {
+        let mut command = repo.squad("note");
+        command.arg("Later we should add CSV export.").stdout(std::process::Stdio::null());
+        command.spawn().unwrap()
+    };
+    for mut writer in Vec::from_iter((0..8).map(start)) {
+        assert!(writer.wait().unwrap().success());
+    }
+    assert_eq!(backlog(&repo).matches("CSV export").count(), 1);
+}

@@ -136,7 +136,7 @@ fn change<T>(
 }
 
 /// The project's folder ignores itself, so a lock there never shows in `git status`.
-fn locks(session: &Session, settings: &Settings) -> Result<Project> {
+pub(super) fn locks(session: &Session, settings: &Settings) -> Result<Project> {
     let workspace = &session.workspace;
     ensure!(
         workspace.is_working_tree() || workspace.repository().is_err(),

@@ -61,6 +61,9 @@ impl Keeper<'_> {
         if titles.is_empty() {
             return Ok(Vec::new());
         }
+        // Two notes that both find an item missing would both add it.
+        let lock = || backlog::locks(self.session, self.settings)?.guard("note");
+        let _one_at_a_time = (!self.is_dry).then(lock).transpose()?;
         let known = Backlog::load(&self.session.workspace.root)?;
         let waiting = known
             .items()
