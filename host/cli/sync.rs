@@ -108,7 +108,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         page.line(&format!("Wrote {REPOSITORY_FILE}. Commit it; each teammate then runs `squad-host trust` and `squad-host sync`."));
     }
     let plugins = session.plugins(&loaded.settings)?;
-    let outcome = connection.sync(&session, &project, &plugins, directions)?;
+    let mut outcome = connection.sync(&session, &project, &plugins, directions)?;
+    outcome.notices.extend(migration.notices);
 
     outcome.notices.iter().for_each(|notice| terminal::notice(notice));
     let problems: Vec<String> = outcome.files.iter().filter_map(problem).collect();
@@ -179,8 +180,9 @@ fn import(session: &Session, loaded: &Loaded, as_json: bool) -> Result<Exit> {
     let project = Project::new(root, old.as_ref().map_or(name, |(name, _)| name.clone()));
     let _one_sync = sync::lock(&project)?;
     migration.import(&project)?;
+    let is_set_up = sync.remote.is_some() || !loaded.risky.only("sync").is_empty();
     if let Some((_, setting)) = &old {
-        if sync.remote.is_none() && loaded.risky.only("sync").is_empty() {
+        if !is_set_up {
             let tracked = session.workspace.repository()?.tracked_in(state::STATE_FOLDER)?;
             save(
                 session,
@@ -198,12 +200,20 @@ fn import(session: &Session, loaded: &Loaded, as_json: bool) -> Result<Exit> {
         true => "There is nothing in the older layout.".into(),
         false => format!("Imported into {}.", project.relative("").display()),
     });
-    if old.is_some() {
-        page.line(&format!(
-            "The remote is in {REPOSITORY_FILE}. Commit that, and run `squad-host sync`."
-        ));
+    if let Some((_, SyncSetting { remote, .. })) = &old {
+        page.line(&match (remote, is_set_up) {
+            (_, true) => "Sync was set up already, and its settings stay as they are.".into(),
+            (Some(_), false) => format!(
+                "The remote is in {REPOSITORY_FILE}. Commit that, and run `squad-host sync`."
+            ),
+            (None, false) => {
+                "It named no remote. `squad-host sync --init REMOTE` sets one up.".into()
+            }
+        });
     }
-    let document = json!({"project": project.name, "imported": migration.files});
+    migration.notices.iter().for_each(|notice| terminal::notice(notice));
+    let document =
+        json!({"project": project.name, "imported": migration.files, "notices": migration.notices});
     page.table("Imported", ["File", "Backup"], migration.files);
     terminal::print(&if as_json {
         output::json(&document)

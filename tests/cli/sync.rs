@@ -309,3 +309,15 @@ fn a_record_with_a_long_number_is_sent_once() {
     assert_eq!(two.join().state("learnings.jsonl"), log);
     assert!(one.sync("").stdout.contains("Nothing was new"));
 }
+
+#[test]
+fn an_import_says_what_it_left_behind() {
+    let [one] = team();
+    one.write(".review-squad/learnings.jsonl", learning("old") + "by hand\n");
+    let run = one.keep("config.json", "{}").sync("--migrate");
+    assert!(run.stderr.contains("has 1 line that cannot be read"), "{}", run.stderr);
+    assert!(run.stdout.contains("named no remote"), "{}", run.stdout);
+
+    let run = one.join().keep("config.json", r#"{"remote_url": "old.git"}"#).sync("--migrate");
+    assert!(run.stdout.contains("set up already"), "{}", run.stdout);
+}

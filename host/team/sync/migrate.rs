@@ -14,6 +14,7 @@ use super::{DOCUMENTS, LOGS, merge};
 use crate::change::decode;
 use crate::settings::{SyncSetting, parse_layer};
 use crate::state::{NOTES_FOLDER, Project, STATE_FOLDER, records, replace_in_repository};
+use crate::wording::count;
 use crate::{digest, disk};
 
 const FILE_BYTES: usize = 1 << 30;
@@ -24,6 +25,8 @@ const IGNORE_FILE: &str = ".gitignore";
 pub struct Migration {
     /// Each file that was imported or changed, with its backup. Both are from the root.
     pub files: Vec<[String; 2]>,
+    /// What is now in a backup only.
+    pub notices: Vec<String>,
 }
 
 /// The remote in a project's own `config.json`, and the name of that project.
@@ -37,11 +40,9 @@ pub fn old_remote(root: &Path, project: &str) -> Result<Option<(String, SyncSett
         let old = parse_layer(&disk::read(root, &file(name), FILE_BYTES)?.unwrap_or_default())?;
         let text =
             |key: &str| Some(old.get(key)?.as_str()?.trim().to_owned()).filter(|it| !it.is_empty());
-        let setting = SyncSetting {
-            remote: text("remote_url"),
-            branch: text("sync_branch"),
-            strategy: Some(crate::settings::Strategy::Git),
-        };
+        let remote = text("remote_url");
+        let strategy = remote.as_ref().map(|_| crate::settings::Strategy::Git);
+        let setting = SyncSetting { remote, branch: text("sync_branch"), strategy };
         setting.check().map(|()| setting)
     };
     Ok(Some((name.clone(), read().with_context(|| file(name).display().to_string())?)))
@@ -62,6 +63,13 @@ impl Migration {
                 false => import_text(project, &name, &bytes),
             }
             .with_context(|| format!("cannot import {old}"))?;
+            if name.ends_with(".jsonl") {
+                let unreadable = records::<Value>(&decode(&bytes)).filter(Option::is_none).count();
+                self.notices.extend((unreadable > 0).then(|| {
+                    let lines = count(unreadable, "line");
+                    format!("{old} has {lines} that cannot be read, which only its backup keeps")
+                }));
+            }
             std::fs::remove_file(project.root.join(&old)).context(old)?;
         }
         let _ = std::fs::remove_dir(project.root.join(notes_folder));
