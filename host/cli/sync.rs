@@ -9,7 +9,7 @@ use serde_json::json;
 use super::{Exit, terminal};
 use crate::ci::{JobToken, PullRequest};
 use crate::git::absolute;
-use crate::output::{self, Page};
+use crate::output::{self, Page, code_span};
 use crate::session::Session;
 use crate::settings::{
     self, DEFAULT_BRANCH, Layer, Loaded, REPOSITORY_FILE, Settings, Strategy, SyncSetting,
@@ -122,7 +122,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     } else {
         describe(&mut page, &outcome, &format!("{} with {remote}", project.name), is_dry);
         page.list("To do", problems.iter().cloned());
-        page.table("Imported", ["File", "Backup"], migration.files);
+        list_imports(&mut page, migration.files);
         page.render(terminal::is_terminal())
     })?;
     Ok(if problems.is_empty() { Exit::Fine } else { Exit::Findings })
@@ -214,7 +214,7 @@ fn import(session: &Session, loaded: &Loaded, as_json: bool) -> Result<Exit> {
     migration.notices.iter().for_each(|notice| terminal::notice(notice));
     let document =
         json!({"project": project.name, "imported": migration.files, "notices": migration.notices});
-    page.table("Imported", ["File", "Backup"], migration.files);
+    list_imports(&mut page, migration.files);
     terminal::print(&if as_json {
         output::json(&document)
     } else {
@@ -225,16 +225,24 @@ fn import(session: &Session, loaded: &Loaded, as_json: bool) -> Result<Exit> {
 
 fn describe(page: &mut Page, outcome: &Outcome, subject: &str, is_dry: bool) {
     let moved = outcome.files.iter().filter(|it| it.sent + it.received > 0);
-    let end = if moved.clone().next().is_none() { " Nothing was new." } else { "" };
+    let is_level =
+        outcome.files.iter().all(|it| it.sent + it.received == 0 && it.problem.is_none());
+    let end = if is_level { " Nothing was new." } else { "" };
     page.line(&match (is_dry, &outcome.last_sync) {
         (false, _) => format!("Synced {subject}.{end}"),
         (true, Some(time)) => format!("Compared {subject}, which last synced at {time}.{end}"),
         (true, None) => format!("Compared {subject}, which has not synced yet.{end}"),
     });
-    let row = |it: &FileOutcome| [it.file.clone(), it.sent.to_string(), it.received.to_string()];
+    let row =
+        |it: &FileOutcome| [code_span(&it.file), it.sent.to_string(), it.received.to_string()];
     let columns =
         if is_dry { ["File", "To send", "To receive"] } else { ["File", "Sent", "Received"] };
     page.table("Lines", columns, moved.map(row));
+}
+
+fn list_imports(page: &mut Page, files: Vec<[String; 2]>) {
+    let rows = files.into_iter().map(|row| row.map(|file| code_span(&file)));
+    page.table("Imported", ["File", "Backup"], rows);
 }
 
 fn problem(file: &FileOutcome) -> Option<String> {

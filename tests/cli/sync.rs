@@ -93,7 +93,10 @@ fn a_conflict_keeps_both_sides_and_waits_for_a_person() {
     one.keep("patterns.md", PATTERNS.replace("first", "by one")).sync("");
     two.keep("patterns.md", PATTERNS.replace("first", "by two"))
         .keep("learnings.jsonl", learning("goes"));
-    assert_eq!(two.run("sync --push").code, 1);
+    let pushed = two.run("sync --push");
+    assert_eq!(pushed.code, 1);
+    assert!(pushed.stdout.contains("| `.review-squad/shop/learnings.jsonl` | 1 | 0 |"));
+    assert!(!two.run("sync --push").stdout.contains("Nothing was new"));
     assert!(!two.state("patterns.md").contains("by one"));
     for _ in 0..2 {
         let run = two.run("sync");
