@@ -16,7 +16,9 @@ fn pattern(source: &str) -> Regex {
 }
 
 static BOX: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^[ \t>]*(?:[-*+]|[0-9]{1,9}[.)])[ \t\u{a0}]+\[([xX~-]|[ \u{a0}]?)\][ \t\u{a0}]")
+    pattern(
+        r"^[ \t>]*(?:[-*+]|[0-9]{1,9}[.)])[ \t\u{a0}]+\[( ?[xX~-] ?|[ \u{a0}]{0,2})\][ \t\u{a0}]",
+    )
 });
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)<!--\s*squad:([^<>]*?)\s*-->"));
 static FIELD: LazyLock<Regex> =
@@ -53,7 +55,7 @@ impl<'a> Line<'a> {
     pub fn status(&self) -> Status {
         let is_approved =
             || self.get("status").is_some_and(|it| it.eq_ignore_ascii_case("approved"));
-        match &self.bytes[self.tick.clone()] {
+        match self.bytes[self.tick.clone()].trim_ascii() {
             b"x" | b"X" => Status::Done,
             b"-" | b"~" => Status::Cancelled,
             _ if is_approved() => Status::Approved,

@@ -147,3 +147,12 @@ fn what_cannot_be_done_is_refused_and_changes_nothing() {
         assert_eq!(repo.text_of("base.py"), "base = 1\n");
     }
 }
+
+#[test]
+fn a_box_that_was_ticked_beside_its_space_is_still_an_item() {
+    let repo = Repo::with(&[(FILE, "- [x ] One\n- [ x] Two\n- [- ] Three\n- [  ] Four\n")]);
+    assert_eq!(repo.of_items("status"), ["done", "done", "cancelled", "open"]);
+    let id = &repo.of_items("id")[0];
+    repo.backlog(&["cancel", id]);
+    assert!(repo.text_of(FILE).starts_with(&format!("- [-] One <!-- squad: id={id} -->\n")));
+}
