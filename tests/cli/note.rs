@@ -224,3 +224,13 @@ fn notes_at_the_same_moment_add_an_item_once() {
     }
     assert_eq!(backlog(&repo).matches("CSV export").count(), 1);
 }
+
+#[test]
+fn a_reminder_is_kept_only_if_it_is_about_the_project() {
+    let message = "Remind me to update the docs next sprint. Eventually we should visit Japan. \
+        Don't forget to buy flowers tomorrow.";
+    let split = note(&Repo::new(), "--dry-run", message);
+    assert_eq!(list(&split["backlog"]).len(), 1, "{split}");
+    assert_eq!(split["backlog"][0]["title"], "Remind me to update the docs next sprint");
+    assert_eq!(texts(&split, "other").len(), 2);
+}

@@ -46,7 +46,7 @@ const FILLER: &str = "actually|ah|also|and|anyway|btw|but|finally|first|fyi|hell
 const POLITE: &str = "please|pls|plz|kindly|(?:can|could|would|will) (?:you|u|someone|somebody)(?: mind)?|\
     (?:can|could) we|any chance (?:you|we) (?:can|could)|why (?:don'?t (?:you|we)|not)|\
     i(?: need| want|'d like| would like) you to|go ahead and|be sure to|\
-    (?:remember|(?:don'?t|do not) forget) to";
+    (?:remember|remind (?:me|us)|(?:don'?t|do not) forget) to";
 const NOW: &str =
     "(?:for|right) now|now|today|tonight|asap|immediately|right away|urgent(?:ly)?|high priority";
 const LATER: &str = "later(?: on)?|eventually|some ?day|one day|some ?time|at some (?:point|stage)|\
@@ -80,7 +80,8 @@ patterns! {
     SAYS_STANDING = r"\b(?:{STANDING})\b|^{LABEL}(?::|$)";
     SAYS_HABIT = r"^(?:whenever|every time|each time|any ?time|(?:before|after|when) \w+ing|when you|(?:in|for|on) (?:all|every|any|new))\b|\b(?:whenever you|everywhere|(?:in|for) (?:all )?new)\b";
     SCENE = r"^(?:if|when|whenever|once|before|after|unless|while|since|because|as|in|for|on|at|with|(?:every|each|any) ?time)\b";
-    PERSONAL = r"\b(?:lunch|dinner|breakfast|coffee|beers?|pizza|gym|dentist|doctor|holiday|vacation|nap|groceries|milk|haircut|birthday|(?:go|going|head|heading) (?:home|out|to bed)|go \w+ing|(?:a|the) (?:walk|dog|kids)|a break|my (?:mum|mom|dad|wife|husband|car|bike|kids?|son|daughter))\b";
+    PERSONAL = r"\b(?:lunch|dinner|breakfast|coffee|beers?|pizza|gym|dentist|doctor|holiday|vacation|nap|groceries|milk|haircut|birthday|buy (?:a gift|a present|flowers)|laundry|(?:go|going|head|heading) (?:home|out|to bed)|go \w+ing|(?:a|the) (?:walk|dog|kids)|a break|my (?:mum|mom|dad|wife|husband|car|bike|kids?|son|daughter))\b";
+    PASTIME = r"^(?:we|you)\b.{{0,20}}\b(?:should|could|need to|have to)(?: all| \w+ly)? (?:visit|travel|celebrate|hang out|eat|go out)\b";
     PRODUCT = r"§|\w[./_]\w|\b(?:api|app|bug|button|endpoint|feature|field|filter|form|module|page|screen|service|table|tests?)\b";
     MUSING = r"^(?:i(?:'m| am| was)? (?:wonder|wondering|thinking|curious|not sure)|wonder|what if|imagine|wouldn't it|not sure)\b";
     IDIOM = r"^(?:never ?mind|(?:don'?t|do not) (?:worry|know|think|care|get|understand|see|remember|mind|panic|bother)|no (?:idea|worries|problem|rush|thanks|need)|(?:always|never) (?:a|an|the|been|seen|heard|good|happy|nice|again$)|(?:keep|take) (?:up|care|it easy)|(?:let|give|send|show|ask) (?:me|us)|look$|note that|let'?s (?:see|hope)|check out th|i (?:must|have to|should) (?:say|admit)|(?:explain|tell|describe|clarify|remind|believe|imagine)\b)";
@@ -227,6 +228,8 @@ fn mood(core: &str, words: &[&str], is_polite: bool, is_question: bool) -> Mood 
     } else if let Some(plan) = OWN_PLAN.captures(core) {
         let is_change = is_verb(&plan[1]) && !is_among("ask call get look take try", &plan[1]);
         if is_change { Mood::Wish } else { Mood::Aside }
+    } else if PASTIME.is_match(core) && !PRODUCT.is_match(core) {
+        Mood::Aside
     } else if PROPOSAL.is_match(core) {
         Mood::Request
     } else if WISH.is_match(core) {
