@@ -101,8 +101,7 @@ pub fn fleet(arguments: &Arguments) -> Result<Exit> {
             arguments.trust,
         )
     };
-    let reviewed =
-        outcome.branch.as_ref().filter(|_| outcome.conflict.is_none()).map(review).transpose();
+    let reviewed = outcome.branch.as_ref().filter(|_| outcome.is_ready).map(review).transpose();
     let (report, review_exit) = reviewed
         .unwrap_or_else(|error| {
             terminal::error(&format!("the review could not start: {error:#}"));
@@ -118,8 +117,11 @@ pub fn fleet(arguments: &Arguments) -> Result<Exit> {
         let format = if terminal::is_terminal() { Format::Text } else { Format::Markdown };
         terminal::print(&format!("\n{}", output::render(report, format, terminal::screen())))?;
     }
-    let was_due = outcome.branch.is_some() && outcome.conflict.is_none();
-    Ok(exit(&outcome).max(review_exit.unwrap_or(if was_due { Exit::Failed } else { Exit::Fine })))
+    Ok(exit(&outcome).max(review_exit.unwrap_or(if outcome.is_ready {
+        Exit::Failed
+    } else {
+        Exit::Fine
+    })))
 }
 
 fn run(arguments: &Arguments, session: &Session) -> Result<(Outcome, Settings)> {
@@ -255,6 +257,9 @@ fn print(arguments: &Arguments, outcome: &Outcome, next_step: &str) -> Result<()
                     branch.as_deref().unwrap_or_default()
                 ),
             ]
+        }
+        (None, Some(branch)) if !outcome.is_ready => {
+            vec![format!("Integration stopped. {branch} holds only the tasks that were picked.")]
         }
         (None, Some(branch)) => {
             let usual = format!("Next: `squad-host review {:.12}..HEAD`", outcome.base);

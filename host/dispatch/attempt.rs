@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::message::{Commit, Message};
 use super::runner::Silence;
@@ -69,10 +69,12 @@ impl Run<'_> {
         worktree: &Path,
         say: &dyn Fn(&str),
     ) -> Result<bool> {
-        self.add_worktree(worktree, Some(&attempt.branch), &self.base)?;
-        attempt.kept = true;
+        let added = self.add_worktree(worktree, Some(&attempt.branch), &self.base);
+        // A hook that fails leaves it there.
+        attempt.kept = worktree.exists();
+        added.context("its worktree could not be set up")?;
         let heard = self.hear(task, worktree)?;
-        let tip = self.repository.commit(&format!("refs/heads/{}", attempt.branch))?;
+        let tip = self.repository.branch_tip(&attempt.branch)?.context("its branch is gone")?;
         let commits = self.repository.commits(&[&tip, "--not", &self.base])?.into_iter();
         let subject = |message: &str| message.lines().next().unwrap_or_default().to_owned();
         attempt.commits =

@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 
-use super::{Attempt, Outcome, Run, Status};
+use super::verify::uncommitted;
+use super::{Attempt, Outcome, Run, Status, Task};
 use crate::git::Repository;
+use crate::wording::some_of;
 
 #[derive(Serialize)]
 pub struct Conflict {
@@ -18,12 +20,13 @@ pub struct Conflict {
 impl Run<'_> {
     pub(super) fn integrate(&self, tasks: Vec<Attempt>) -> Outcome {
         let base = self.base.clone();
-        let mut outcome =
-            Outcome { branch: None, base, tasks, conflict: None, notices: Vec::new() };
+        let mut outcome = Outcome { base, tasks, ..Outcome::default() };
         let failure = self.pick_all(&mut outcome).err().map(|error| format!("{error:#}"));
-        for task in &mut outcome.tasks {
+        outcome.is_ready =
+            outcome.branch.is_some() && outcome.conflict.is_none() && failure.is_none();
+        for (task, planned) in outcome.tasks.iter_mut().zip(&self.of.plan.tasks) {
             if task.picked {
-                let problem = self.clean_up(task).err();
+                let problem = self.clean_up(task, planned).err();
                 outcome
                     .notices
                     .extend(problem.map(|it| format!("{} is kept, as {it:#}", task.worktree)));
@@ -40,19 +43,21 @@ impl Run<'_> {
         let done: Vec<usize> = (0..outcome.tasks.len()).filter(is_done).collect();
         for index in done {
             ensure!(!self.of.cancel.is_cancelled(), "the run was interrupted");
+            let yours = self.repository.untracked_in_the_way(&outcome.tasks[index].touched)?;
+            if !yours.is_empty() {
+                outcome.tasks[index].reason =
+                    Some(format!("it would overwrite your untracked {}", some_of(&yours, 5)));
+                continue;
+            }
             if outcome.branch.is_none() {
-                ensure!(
-                    self.repository.is_clean(false)? && !self.repository.is_mid_operation(),
-                    "the working tree was edited during the run. Cherry-pick its branch yourself"
-                );
-                let branch = format!("{}/integration", self.prefix);
-                self.repository.switch_to_new(&branch, &self.base)?;
-                outcome.branch = Some(branch);
+                outcome.branch = Some(self.start_branch()?);
             }
             // The commits that were verified, whatever its branch holds by now.
             let commits: Vec<&str> =
                 outcome.tasks[index].commits.iter().map(|it| &*it.sha).collect();
-            let paths = self.repository.cherry_pick(&commits)?;
+            let paths = self.repository.cherry_pick(&commits);
+            let paths =
+                paths.with_context(|| format!("integration stopped at task {}", index + 1))?;
             if !paths.is_empty() {
                 let (earlier, task) = (&outcome.tasks[..index], &outcome.tasks[index]);
                 let tasks = [rival(earlier, task, &paths), task.title.clone()];
@@ -65,15 +70,36 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn clean_up(&self, task: &mut Attempt) -> Result<()> {
+    fn start_branch(&self) -> Result<String> {
+        let repository = self.repository;
+        ensure!(
+            repository.is_clean(false)? && !repository.is_mid_operation(),
+            "the working tree was edited during the run. Cherry-pick its branch yourself"
+        );
+        // No branch would hold what was committed there.
+        ensure!(
+            !repository.is_detached()? || repository.commit("HEAD")? == self.base,
+            "the detached HEAD moved during the run. Cherry-pick its branch yourself"
+        );
+        let branch = format!("{}/integration", self.prefix);
+        repository.switch_to_new(&branch, &self.base)?;
+        Ok(branch)
+    }
+
+    fn clean_up(&self, task: &mut Attempt, planned: &Task) -> Result<()> {
         let (worktree, tip) =
             (Path::new(&task.worktree), &task.commits[task.commits.len() - 1].sha);
         let own = Repository::of_worktree(worktree)?;
-        let changes = own.changes()?;
+        let changes = uncommitted(&own, planned)?;
         let are_leavings =
-            changes == task.leavings && changes.iter().all(|it| it.starts_with("??"));
+            changes == task.leavings && changes.iter().all(|it| it.starts_with(['?', '!']));
         ensure!(changes.is_empty() || are_leavings, "it holds uncommitted work");
         ensure!(own.commit("HEAD")? == *tip, "it holds commits that were not picked");
+        ensure!(!own.is_locked(), "it is locked");
+        // A pick brings only the id of a submodule's commit.
+        if let Some(path) = task.touched.iter().find(|it| worktree.join(it).join(".git").exists()) {
+            bail!("it may hold the only copy of the commits in `{path}`");
+        }
         drop(own);
         self.repository.delete_worktree(worktree)?;
         task.kept = false;

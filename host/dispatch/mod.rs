@@ -11,10 +11,11 @@ mod prompt;
 mod runner;
 mod verify;
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -45,7 +46,7 @@ pub struct Dispatch<'a> {
     pub cancel: Cancel,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Outcome {
     /// Null if nothing was integrated.
     pub branch: Option<String>,
@@ -55,6 +56,9 @@ pub struct Outcome {
     pub tasks: Vec<Attempt>,
     pub conflict: Option<Conflict>,
     pub notices: Vec<String>,
+    /// There is a branch, and nothing stopped the picks.
+    #[serde(skip)]
+    pub is_ready: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -129,14 +133,18 @@ pub fn require_clean(repository: &Repository, plan_file: Option<&Path>) -> Resul
         !repository.is_mid_operation(),
         "a merge, rebase or pick is under way. Finish it first"
     );
-    repository.commit("HEAD")
+    ensure!(
+        repository.branch_tip("squad")?.is_none(),
+        "git cannot make branches under `squad/` beside the branch `squad`. Rename that one"
+    );
+    repository.commit("HEAD").context("the tasks need a commit to start from")
 }
 
 impl Dispatch<'_> {
     /// `base` is the commit that the plan was approved for.
     pub fn run(&self, base: String) -> Result<Outcome> {
         let repository = self.session.workspace.repository()?;
-        let id = unused_id(repository)?;
+        let id = self.claim_id(repository)?;
         let run = Run {
             of: self,
             prefix: format!("squad/{id}"),
@@ -154,6 +162,23 @@ impl Dispatch<'_> {
         Ok(outcome)
     }
 
+    /// Making its folder claims it, so that two runs in one second get different ones.
+    fn claim_id(&self, repository: &Repository) -> Result<String> {
+        loop {
+            let id = Timestamp::now().strftime("%Y%m%dT%H%M%SZ").to_string();
+            if !repository.has_branches_below(&format!("squad/{id}"))? {
+                let folder = self.folder(&id);
+                let cannot = || format!("cannot make {}", folder.display());
+                folder.parent().map_or(Ok(()), std::fs::create_dir_all).with_context(cannot)?;
+                match std::fs::create_dir(&folder) {
+                    Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+                    made => return made.map(|()| id).with_context(cannot),
+                }
+            }
+            std::thread::sleep(Duration::from_millis(250));
+        }
+    }
+
     /// Work is kept here, so it is no temporary folder if that can be helped.
     fn folder(&self, id: &str) -> PathBuf {
         let root = &self.session.workspace.root;
@@ -162,15 +187,5 @@ impl Dispatch<'_> {
         let hash = digest::of(root.as_os_str().as_encoded_bytes());
         let name = format!("{}-{hash:.6}-{id}", self.session.project_name(self.settings));
         own.filter(is_outside).unwrap_or_else(std::env::temp_dir).join(name)
-    }
-}
-
-fn unused_id(repository: &Repository) -> Result<String> {
-    loop {
-        let id = Timestamp::now().strftime("%Y%m%dT%H%M%SZ").to_string();
-        if !repository.has_branches_below(&format!("squad/{id}"))? {
-            return Ok(id);
-        }
-        std::thread::sleep(Duration::from_millis(250));
     }
 }

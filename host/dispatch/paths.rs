@@ -1,6 +1,6 @@
 //! The files that a task may edit.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -29,6 +29,39 @@ pub(super) fn normalise(written: &str, workspace: &Workspace) -> Result<String> 
     Ok(path)
 }
 
+/// The tracked files and their folders, by their names in folded case.
+pub(super) struct Spellings(HashMap<String, Vec<String>>);
+
+impl Spellings {
+    pub fn of(tracked: &[String]) -> Self {
+        let mut spellings: HashMap<String, Vec<String>> = HashMap::new();
+        for path in tracked.iter().flat_map(|it| with_folders(it)).collect::<HashSet<_>>() {
+            spellings.entry(fold_case(path)).or_default().push(path.into());
+        }
+        Self(spellings)
+    }
+
+    /// In the repository's letter case. A task that lists both spellings means to rename.
+    pub fn correct(&self, files: &[String]) -> Vec<String> {
+        let listed: HashSet<&String> = files.iter().collect();
+        let correct = |path: &String| {
+            let known = |start: &str| Some((start.len(), self.0.get(&fold_case(start))?));
+            match with_folders(path).filter_map(known).last().map(|(end, all)| (end, &all[..])) {
+                Some((end, [only])) => Some(format!("{only}{}", &path[end..])),
+                _ => None,
+            }
+        };
+        let choose =
+            |path: &String| correct(path).filter(|it| !listed.contains(it)).unwrap_or(path.clone());
+        files.iter().map(choose).collect()
+    }
+}
+
+/// Each folder on the way to it, from the top, and then itself.
+fn with_folders(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end]).chain([path])
+}
+
 /// `tasks` holds each title with its paths. Letter case does not count, as on macOS and Windows.
 pub(super) fn require_apart(tasks: &[(&str, &[String])]) -> Result<()> {
     let all = || {
@@ -41,8 +74,7 @@ pub(super) fn require_apart(tasks: &[(&str, &[String])]) -> Result<()> {
         all().map(|own| (fold_case(own.1), own)).collect();
     for (task, path) in all() {
         let folded = fold_case(path);
-        let ends = folded.match_indices('/').map(|(end, _)| end).chain([folded.len()]);
-        let mut claims = ends.filter_map(|end| owners.get(&folded[..end]));
+        let mut claims = with_folders(&folded).filter_map(|start| owners.get(start));
         if let Some((other, theirs)) = claims.find(|(other, _)| *other != task) {
             bail!(
                 "two tasks share a path: `{path}` of \"{}\" and `{theirs}` of \"{}\"",

@@ -86,8 +86,11 @@ impl Plan {
             Task::check(written, &profiles, session, settings)
                 .with_context(|| format!("task {number}"))
         };
-        let tasks: Vec<Task> = tasks.into_iter().zip(1..).map(&mut task).collect::<Result<_>>()?;
+        let mut tasks: Vec<Task> =
+            tasks.into_iter().zip(1..).map(&mut task).collect::<Result<_>>()?;
         paths::require_apart(&Vec::from_iter(tasks.iter().map(|it| (&*it.title, &*it.files))))?;
+        let spellings = paths::Spellings::of(&session.workspace.repository()?.tracked()?);
+        tasks.iter_mut().for_each(|task| task.files = spellings.correct(&task.files));
         Ok(Self { goal, tasks, notices })
     }
 }

@@ -8,6 +8,7 @@ use tokio::process::Command;
 use super::message::Message;
 use super::{Run, Task, prompt};
 use crate::finding::Mode;
+use crate::git::absolute;
 use crate::linters::confined;
 use crate::models::{Access, Chooser, tokens_in};
 use crate::process::{self, Ended, Output, SHELL};
@@ -84,8 +85,7 @@ impl Run<'_> {
         let (provider, program) = match runner {
             Runner::Cli { provider, program, .. } => (provider, program),
             Runner::Shell(line) => {
-                let mut command = Command::new(SHELL[0]);
-                command.args([SHELL[1], line]);
+                let command = self.shell(line, worktree);
                 return Ok(self.start(command, &prompt, task, worktree)?.and_then(|output| {
                     let has_crashed = output.exit_code != Some(0) && !output.stdout.contains('{');
                     if has_crashed {
@@ -137,6 +137,23 @@ impl Run<'_> {
         let response = Response::Program(ProgramOutput { exit_code, stdout, stderr });
         let outcome = plugins.adapter.decode(&target, &response)?.outcome;
         Ok(outcome.map_err(|failure| Silence::Ended(format!("failed: {}", failure.message))))
+    }
+
+    /// A leading `./agent.sh` is meant from where it was typed. The worktree's copy runs if there
+    /// is one, as a script may look for the repository beside itself.
+    fn shell(&self, line: &str, worktree: &Path) -> Command {
+        let (session, line) = (self.of.session, line.trim_start());
+        let (word, rest) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
+        let typed = absolute(&session.folder, Path::new(word));
+        let mut command = Command::new(SHELL[0]);
+        if cfg!(unix) && word.contains('/') && Path::new(word).is_relative() && typed.is_file() {
+            let copy = session.workspace.relative(&typed).map(|path| worktree.join(path));
+            command.args([SHELL[1], &format!("\"$0\"{rest}")]);
+            command.arg(copy.filter(|copy| copy.is_file()).unwrap_or(typed));
+        } else {
+            command.args([SHELL[1], line]);
+        }
+        command
     }
 
     fn start(

@@ -10,6 +10,13 @@ use crate::git::Repository;
 use crate::linters::confined;
 use crate::wording::some_of;
 
+/// As git's status lists it. An ignored path is work if the plan names it; others are taken for
+/// caches and installed packages.
+pub(super) fn uncommitted(worktree: &Repository, task: &Task) -> Result<Vec<String>> {
+    let ignored = worktree.ignored_among(&task.files)?.into_iter().map(|it| format!("!! {it}"));
+    Ok(worktree.changes()?.into_iter().chain(ignored).collect())
+}
+
 impl Run<'_> {
     /// An error says why it cannot be picked.
     pub(super) fn verify(
@@ -19,7 +26,11 @@ impl Run<'_> {
         worktree: &Path,
         tip: &str,
     ) -> Result<()> {
-        ensure!(!attempt.commits.is_empty(), "its branch has no commit");
+        let own = Repository::of_worktree(worktree)?;
+        if attempt.commits.is_empty() {
+            ensure!(own.commit("HEAD")? == tip, "it left its branch, and committed elsewhere");
+            bail!("its branch has no commit");
+        }
         let mut parent = &self.base;
         for commit in &attempt.commits {
             let is_next = self.repository.first_two_parents(&commit.sha)? == [parent.as_str()];
@@ -33,10 +44,9 @@ impl Run<'_> {
         ensure!(strays.is_empty(), "it touched files outside its list: {}", some_of(&strays, 5));
 
         let Some(validate) = &task.validate else { return Ok(()) };
-        let own = Repository::of_worktree(worktree)?;
-        if own.changes()?.is_empty() && own.commit("HEAD")? == tip {
+        if uncommitted(&own, task)?.is_empty() && own.commit("HEAD")? == tip {
             self.validate(validate, worktree)?;
-            attempt.leavings = own.changes()?;
+            attempt.leavings = uncommitted(&own, task)?;
             return Ok(());
         }
         // What is not committed will not be picked, and so must not help it pass.

@@ -15,6 +15,8 @@ const UNDER_WAY: [&str; 6] =
     ["CHERRY_PICK_HEAD", "MERGE_HEAD", "REVERT_HEAD", "rebase-apply", "rebase-merge", "sequencer"];
 /// Git cannot reach this, and names it when it says so.
 const NOWHERE: &str = "tasks-do-not-push://";
+/// Few enough for the shortest command line, which is that of Windows.
+const PATHS_AT_ONCE: usize = 100;
 
 impl Repository {
     /// Two letters of status, a space and a path, for each file that is not as HEAD has it.
@@ -23,6 +25,46 @@ impl Repository {
         let options = ["-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none"];
         let listed = self.run(&[&["status", "--porcelain"][..], &options].concat())?;
         Ok(fields(&listed).map(|change| decode(change).into_owned()).collect())
+    }
+
+    /// Those of `paths` that are there, and that git ignores as a whole.
+    pub fn ignored_among<'a>(&self, paths: &'a [String]) -> Result<Vec<&'a String>> {
+        let options = ["-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+        let listed = names(&self.run(&[&["ls-files"][..], &options].concat())?);
+        let ignored: BTreeSet<&Path> = listed.iter().map(Path::new).collect();
+        let is_ignored =
+            |path: &&String| Path::new(path).ancestors().any(|it| ignored.contains(it));
+        let is_there = |path: &&String| self.root.join(path).symlink_metadata().is_ok();
+        Ok(paths.iter().filter(is_ignored).filter(is_there).collect())
+    }
+
+    /// The untracked files that writing `paths` would replace. Git spares none that it ignores.
+    pub fn untracked_in_the_way(&self, paths: &[String]) -> Result<Vec<String>> {
+        let is_folder = |path: &str| Some(self.root.join(path).symlink_metadata().ok()?.is_dir());
+        let taken = paths.iter().filter_map(|path| {
+            let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+            let place = folders.find(|it| is_folder(it) != Some(true)).unwrap_or(path);
+            is_folder(place).map(|_| place)
+        });
+        let mut listed = Vec::new();
+        for some in Vec::from_iter(taken).chunks(PATHS_AT_ONCE) {
+            listed.extend(self.run(&[&["ls-files", "-z", "--others", "--"], some].concat())?);
+        }
+        Ok(names(&listed))
+    }
+
+    /// By `git worktree lock`.
+    pub fn is_locked(&self) -> bool {
+        self.git_dir.join("locked").exists()
+    }
+
+    /// It asks a new git, as Ctrl-C ends the one that stays to read objects.
+    pub fn branch_tip(&self, branch: &str) -> Result<Option<String>> {
+        self.ask(&["rev-parse", "--verify", "--quiet", &format!("refs/heads/{branch}")])
+    }
+
+    pub fn is_detached(&self) -> Result<bool> {
+        Ok(self.current_branch()?.is_none())
     }
 
     pub fn is_mid_operation(&self) -> bool {
@@ -55,8 +97,12 @@ impl Repository {
     }
 
     pub fn switch_to_new(&self, branch: &str, commit: &str) -> Result<()> {
-        run(&mut self.acting(&["switch", "--quiet", "--no-track", "--create", branch, commit]))
-            .map(drop)
+        let switch = ["switch", "--quiet", "--no-track", "--no-overwrite-ignore", "--create"];
+        match run(self.acting(&switch).args([branch, commit])) {
+            // The exit code may be that of a hook, which runs after the switch.
+            Err(error) if self.current_branch()?.as_deref() != Some(branch) => Err(error),
+            _ => Ok(()),
+        }
     }
 
     /// Each path that any of them changes, even if a later one changes it back.
@@ -78,6 +124,7 @@ impl Repository {
         let mut command = self.committing();
         // With other settings, git would settle some conflicts by itself.
         command.args(["-c", "rerere.enabled=false", "-c", "merge.directoryRenames=conflict"]);
+        command.args(["-c", "commit.cleanup=verbatim"]);
         command.args(["cherry-pick", "--keep-redundant-commits", "--allow-empty-message"]);
         let Err(error) = run(command.args(commits)) else { return Ok(Vec::new()) };
         let unmerged = self.run(&["diff-files", "-z", "--name-only", "--diff-filter=U"]);

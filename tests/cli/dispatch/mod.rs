@@ -1,9 +1,11 @@
 //! `dispatch` and `fleet`. A task's title is the shell script that its stand-in agent runs.
 
+mod keeping;
 mod refusals;
 mod runners;
 
 use std::fs;
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
@@ -44,6 +46,11 @@ impl Repo {
 
     fn prompt(&self, attempt: &str) -> Option<String> {
         fs::read_to_string(self.home().join(format!("prompt-{attempt}"))).ok()
+    }
+
+    fn script(&self, path: &str, lines: &str) {
+        self.write(path, format!("#!/bin/sh\n{lines}\n"));
+        assert!(self.command("chmod").args(["+x", path]).status().unwrap().success());
     }
 
     fn worktrees(&self) -> usize {
@@ -172,6 +179,7 @@ fn work_that_strays_or_does_not_validate_is_not_picked() {
         validated("write c/x.py; finish; write c/y.py", "c", "test -f c/y.py"),
         validated("write d.py; finish", "d.py", &format!("echo '{}' >&2; false", leak(1).trim())),
         task("git commit -q --amend -m Other; write e.py; finish", &["e.py"]),
+        task("git checkout -qb mine; write f.py; finish", &["f.py"]),
     ]);
     let reasons = [
         "outside its list: base.py",
@@ -179,12 +187,13 @@ fn work_that_strays_or_does_not_validate_is_not_picked() {
         "without its uncommitted work",
         "exited with 1: key = \"***",
         "not one line",
+        "left its branch",
     ];
     for (reason, expected) in each(&outcome, "reason").into_iter().zip(reasons) {
         assert!(text(reason).contains(expected), "{reason}");
     }
     assert!(outcome.json["branch"].is_null() && outcome.run.code == 1);
-    assert_eq!((repo.git("branch --show-current"), repo.worktrees()), ("main\n".into(), 6));
+    assert_eq!((repo.git("branch --show-current"), repo.worktrees()), ("main\n".into(), 7));
 }
 
 #[test]
@@ -219,12 +228,15 @@ fn a_timeout_or_ctrl_c_ends_every_child_and_keeps_its_work() {
         let timeout = if is_interrupted { 600 } else { 3 };
         let mut command =
             repo.with_programs().squad(&format!("dispatch --json {words} --timeout {timeout}"));
-        let child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let child =
+            command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         while !["pid", "b"].iter().all(|name| repo.home().join(name).exists()) {
             std::thread::sleep(Duration::from_millis(20));
         }
         if is_interrupted {
-            repo.command("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
+            // A terminal signals the whole group.
+            let group = format!("-{}", child.id());
+            repo.command("kill").args(["-INT", "--", &group]).status().unwrap();
         }
         let output = child.wait_with_output().unwrap();
         let tasks = serde_json::from_slice::<Value>(&output.stdout).unwrap()["tasks"].clone();
@@ -233,6 +245,8 @@ fn a_timeout_or_ctrl_c_ends_every_child_and_keeps_its_work() {
             Path::new(text(&tasks[0]["worktree"])).join("a.py").exists()
                 && tasks[0]["superseded"].is_null()
         );
+        let reason = if is_interrupted { "it was interrupted" } else { "did not finish in 3 s" };
+        assert!(text(&tasks[0]["reason"]).contains(reason), "{tasks}");
         let state =
             repo.command("sh").args(["-c", "ps -o stat= -p $(cat ~/pid)"]).output().unwrap().stdout;
         assert!(state.is_empty() || state.starts_with(b"Z"));
@@ -252,6 +266,34 @@ fn a_task_cannot_push_and_the_parents_edits_are_not_touched() {
     assert_eq!(repo.at("../remote.git").git("branch"), "");
     assert!(text(each(&outcome, "reason")[0]).contains("edited during the run"));
     assert_eq!((repo.git("status --porcelain"), repo.worktrees()), (" M base.py\n".into(), 3));
+}
+
+#[test]
+fn paths_take_the_letter_case_of_the_repository() {
+    let repo = Repo::with(&[("README.md", "A\n"), ("src/a.py", "a = 1\n"), ("old.py", "b = 1\n")]);
+    let outcome = repo.dispatch(&[
+        task("write README.md; finish", &["readme.md"]),
+        task("write src/New.py; finish", &["SRC/New.py"]),
+        task("git mv old.py Old.py; finish", &["old.py", "Old.py"]),
+    ]);
+    assert_eq!(outcome.run.code, 0, "{}", outcome.json);
+    assert!(repo.prompt("task-2").unwrap().contains("- `src/New.py`"));
+}
+
+#[test]
+fn a_script_is_found_from_where_its_name_was_typed() {
+    for script in ["./agent.sh", "../../agent.sh"] {
+        let repo = Repo::with(&[("tools/a.py", "a = 1\n")]);
+        repo.planning(&[writing("a.py"), writing("b.py")]);
+        repo.script(&format!("tools/{script}"), &format!("echo \"$0\" > ~/ran\n{AGENT}"));
+        repo.git("add -A");
+        repo.git("commit -q --allow-empty -m Script");
+        let run =
+            repo.at("tools").run(&format!("dispatch --plan ../../plan.json --run {script} -y"));
+        assert_eq!(run.code, 0, "{}{}", run.stdout, run.stderr);
+        let ran = fs::read_to_string(repo.home().join("ran")).unwrap();
+        assert_eq!(ran.contains("/task-"), script == "./agent.sh", "{ran}");
+    }
 }
 
 #[test]

@@ -69,6 +69,16 @@ fn it_needs_a_clean_parent_and_a_yes() {
 }
 
 #[test]
+fn a_branch_named_squad_is_in_the_way() {
+    let repo = Repo::new();
+    repo.git("branch squad");
+    let words = repo.planning(&[writing("a.py"), writing("b.py")]);
+    repo.with_programs()
+        .run(&format!("dispatch --json {words}"))
+        .assert_refused(&["branch `squad`"]);
+}
+
+#[test]
 fn the_planner_declines_ordinary_work_and_is_held_to_the_rules() {
     let model = FakeModel::start(|call| {
         let planned = |file: &str| with(writing(file), json!({"validate": "true"}));
