@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use serde_json::json;
 
 use super::destination::write_file;
 use super::{Exit, terminal};
 use crate::dashboard::{Scope, Server};
 use crate::insight::Period;
-use crate::output::one_line;
+use crate::output::{self, one_line};
 use crate::session::Session;
 
 #[derive(Args)]
@@ -29,19 +30,28 @@ pub struct Arguments {
     /// Write one self-contained page instead of serving
     #[arg(long, value_name = "FILE", conflicts_with = "port")]
     export: Option<PathBuf>,
+
+    /// Print the address or the file as JSON
+    #[arg(long)]
+    json: bool,
 }
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
-    let Arguments { roots, period, port, export } = arguments;
+    let Arguments { roots, period, port, export, json } = arguments;
+    let say = |document, text: String| {
+        terminal::print(&if json { output::json(&document) } else { text })
+    };
     let scope = Scope { session: Session::open()?, roots, period };
     if let Some(file) = export {
         let export = scope.export()?;
         export.notices.iter().for_each(|notice| terminal::notice(notice));
         write_file(&scope.session, &file, &export.html)?;
-        terminal::print(&format!("Wrote {}\n", one_line(&file.to_string_lossy())))?;
+        let file = file.to_string_lossy();
+        say(json!({"file": file}), format!("Wrote {}\n", one_line(&file)))?;
     } else {
         let server = Server::start(scope, port)?;
-        terminal::print(&format!("Serving http://{}/ until Ctrl-C\n", server.address))?;
+        let url = format!("http://{}/", server.address);
+        say(json!({"url": url}), format!("Serving {url} until Ctrl-C\n"))?;
         server.run()?;
     }
     Ok(Exit::Fine)

@@ -115,6 +115,15 @@ fn only_its_own_page_is_answered() {
 }
 
 #[test]
+fn json_names_the_export() {
+    let run = Repo::new().run("dashboard --export ../page.html --json");
+    assert_eq!(
+        serde_json::from_str::<Value>(&run.stdout).unwrap(),
+        json!({"file": "../page.html"})
+    );
+}
+
+#[test]
 fn bad_arguments_are_explained() {
     let repo = Repo::new();
     let first = Dashboard::start(&repo, "");

@@ -23,6 +23,10 @@ impl Bench {
         self.scratch.path()
     }
 
+    pub fn forget_caches(&self) {
+        let _ = std::fs::remove_dir_all(self.scratch().join(".cache"));
+    }
+
     pub fn has(&self, program: &str) -> bool {
         self.command(self.scratch(), &[program, "--help"]).output().is_ok()
     }

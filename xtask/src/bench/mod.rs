@@ -1,5 +1,6 @@
 //! Times the release binary beside its peers. `docs/performance.md` has the method and the figures.
 
+mod commands;
 mod editor;
 mod events;
 mod learnings;
@@ -50,6 +51,7 @@ enum Part {
     Offline,
     Editor,
     Models,
+    Commands,
     Scaling,
     Events,
     Learnings,
@@ -70,7 +72,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .iter()
         .map(|range| range.split_once(':').context("write --range NAME:A..B"));
     let wanted = |part| arguments.only.is_empty() || arguments.only.contains(&part);
-    let needs_clones = [Part::Offline, Part::Editor, Part::Models].into_iter().any(wanted);
+    let needs_clones =
+        [Part::Offline, Part::Editor, Part::Models, Part::Commands].into_iter().any(wanted);
     let mut checkouts = Vec::new();
     for range in RANGES.map(Ok).into_iter().chain(extra).filter(|_| needs_clones) {
         let (name, range) = range?;
@@ -98,6 +101,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     if wanted(Part::Models) {
         models::run(&bench, &checkouts)?;
+    }
+    // The last to use the checkouts, because it changes them.
+    if wanted(Part::Commands) {
+        commands::run(&bench, &checkouts)?;
     }
     if wanted(Part::Events) {
         events::run(&bench)?;

@@ -33,7 +33,7 @@ pub fn run(bench: &Bench, checkouts: &[Checkout]) -> Result<()> {
             [&["ast-grep", "scan", "--config", &config, "--json=stream"], &files[..]].concat();
         let squad = [&bench.binary, "review", "--json", range];
 
-        let _ = fs::remove_dir_all(bench.scratch().join(".cache"));
+        bench.forget_caches();
         let cold = bench.once_ms(folder, &squad)?;
         let times = bench.medians_ms(&[
             (folder, &["git", "diff", range]),
