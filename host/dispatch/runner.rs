@@ -165,7 +165,7 @@ impl Run<'_> {
     ) -> Result<Result<Output, Silence>> {
         command.current_dir(worktree).env("SQUAD_AGENT", &task.agent.name);
         command.env("SQUAD_MODEL", self.of.runner.model(task).unwrap_or_default());
-        self.repository.shield_from(command.as_std_mut())?;
+        self.repository.shield_from(command.as_std_mut());
         let (timeout, cancelled) = (self.of.timeout, self.of.cancel.cancelled());
         Ok(process::run_to_end(command, input, OUTPUT_BYTES, timeout, cancelled).map_err(|ended| {
             let words = ended.words("`--timeout`");

@@ -59,7 +59,8 @@ impl Run<'_> {
 
     fn validate(&self, line: &str, folder: &Path) -> Result<()> {
         let timeout = Duration::from_secs_f64(self.of.settings.validate_timeout_seconds);
-        match confined::validate(line, folder, timeout, &self.of.cancel) {
+        let shield = self.repository.shielding_variables();
+        match confined::validate(line, folder, &shield, timeout, &self.of.cancel) {
             Some(failure) => bail!("its validation {failure}"),
             None => Ok(()),
         }

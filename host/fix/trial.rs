@@ -80,7 +80,7 @@ impl<'a, 'b> Trial<'a, 'b> {
         let Some(validate) = &settings.validate else { return Ok(None) };
         progress.begin("Validating the fixes", 0);
         let timeout = Duration::from_secs_f64(settings.validate_timeout_seconds);
-        let failure = confined::validate(validate, &session.workspace.root, timeout, cancel);
+        let failure = confined::validate(validate, &session.workspace.root, &[], timeout, cancel);
         failure.map(|failure| plugins.secrets().masked(&failure)).transpose()
     }
 

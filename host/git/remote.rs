@@ -146,9 +146,19 @@ pub(super) fn add_settings(
     settings: impl IntoIterator<Item = (String, String)>,
 ) {
     let given = std::env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok());
-    for ((key, value), index) in settings.into_iter().zip(given.unwrap_or(0usize)..) {
-        command.env(format!("GIT_CONFIG_KEY_{index}"), key);
-        command.env(format!("GIT_CONFIG_VALUE_{index}"), value);
-        command.env("GIT_CONFIG_COUNT", (index + 1).to_string());
-    }
+    command.envs(setting_variables(settings, given.unwrap_or(0)));
+}
+
+/// The variables that give git these settings, after `given` others.
+pub(super) fn setting_variables(
+    settings: impl IntoIterator<Item = (String, String)>,
+    given: usize,
+) -> impl Iterator<Item = (String, String)> {
+    settings.into_iter().zip(given..).flat_map(|((key, value), index)| {
+        [
+            (format!("GIT_CONFIG_KEY_{index}"), key),
+            (format!("GIT_CONFIG_VALUE_{index}"), value),
+            ("GIT_CONFIG_COUNT".into(), (index + 1).to_string()),
+        ]
+    })
 }

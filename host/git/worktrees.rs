@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::remote::add_settings;
+use super::remote::{add_settings, setting_variables};
 use super::repository::{LOCATING_VARIABLES, Repository, feed, fields, run};
 use crate::change::decode;
 use crate::disk;
@@ -138,8 +138,17 @@ impl Repository {
 
     /// For a program that works in another worktree: git there finds that one, and cannot push to
     /// this repository's remotes.
-    pub fn shield_from(&self, command: &mut Command) -> Result<()> {
+    pub fn shield_from(&self, command: &mut Command) {
         LOCATING_VARIABLES.iter().for_each(|name| _ = command.env_remove(name));
+        add_settings(command, self.push_bars());
+    }
+
+    /// The same, for a program whose environment starts empty.
+    pub fn shielding_variables(&self) -> Vec<(String, String)> {
+        setting_variables(self.push_bars(), 0).collect()
+    }
+
+    fn push_bars(&self) -> Vec<(String, String)> {
         let listed =
             self.run(&["config", "-z", "--get-regexp", r"^remote\..*url$"]).unwrap_or_default();
         let rewrites = fields(&listed).map(decode).filter_map(|setting| {
@@ -147,8 +156,7 @@ impl Repository {
             let rule = if key.ends_with(".url") { "pushInsteadOf" } else { "insteadOf" };
             Some((format!("url.{NOWHERE}.{rule}"), url.to_owned()))
         });
-        add_settings(command, rewrites);
-        Ok(())
+        rewrites.collect()
     }
 
     /// The variables that name our index and tree would be taken for the new worktree's.

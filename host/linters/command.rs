@@ -51,7 +51,7 @@ fn execute(all: &Linters, linter: &Linter, arguments: &[String]) -> Result<Outpu
     let path = if program.contains('/') { folder.join(program) } else { program.into() };
     let mut command = tokio::process::Command::new(path);
     command.args(arguments).current_dir(&folder);
-    confined::run(command, linter.timeout, "its `timeout_seconds`", &all.cancel)
+    confined::run(command, &[], linter.timeout, "its `timeout_seconds`", &all.cancel)
 }
 
 fn read(

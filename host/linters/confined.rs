@@ -19,21 +19,28 @@ const VARIABLES: &str = "PATH PATHEXT HOME USERPROFILE APPDATA LOCALAPPDATA SYST
 /// An error completes a sentence about the program. `setting` is what sets `timeout`.
 pub fn run(
     mut command: Command,
+    variables: &[(String, String)],
     timeout: Duration,
     setting: &str,
     cancel: &Cancel,
 ) -> Result<Output, String> {
-    command.env_clear().env("NO_COLOR", "1");
+    command.env_clear().env("NO_COLOR", "1").envs(variables.iter().cloned());
     command.envs(VARIABLES.split(' ').filter_map(|name| Some((name, std::env::var_os(name)?))));
     process::run_to_end(command, "", OUTPUT_BYTES, timeout, cancel.cancelled())
         .map_err(|ended| ended.words(setting))
 }
 
 /// Runs a validation command. Gives how it failed, if it did, to complete a sentence about it.
-pub fn validate(line: &str, folder: &Path, timeout: Duration, cancel: &Cancel) -> Option<String> {
+pub fn validate(
+    line: &str,
+    folder: &Path,
+    variables: &[(String, String)],
+    timeout: Duration,
+    cancel: &Cancel,
+) -> Option<String> {
     let mut command = Command::new(SHELL[0]);
     command.args([SHELL[1], line]).current_dir(folder);
-    match run(command, timeout, "`validate_timeout_seconds`", cancel) {
+    match run(command, variables, timeout, "`validate_timeout_seconds`", cancel) {
         Ok(output) => (output.exit_code != Some(0)).then(|| complaint(&output)),
         Err(failure) => Some(failure),
     }

@@ -258,11 +258,13 @@ fn a_task_cannot_push_and_the_parents_edits_are_not_touched() {
     let repo = Repo::new();
     repo.git("init -q --bare ../remote.git");
     repo.git_args(&["remote", "add", "origin", &format!("{}/remote.git", repo.home().display())]);
-    let edits_parent = task("write b.py; finish; echo typed >> ~/shop/base.py", &["b.py"]);
+    let mut edits_parent = task("write b.py; finish; echo typed >> ~/shop/base.py", &["b.py"]);
+    edits_parent["validate"] = json!("git push -q origin HEAD; touch ~/validated");
     let outcome = repo.dispatch(&[
         task("write a.py; commit; git push -q origin HEAD; claim", &["a.py"]),
         edits_parent,
     ]);
+    assert!(repo.home().join("validated").exists());
     assert_eq!(repo.at("../remote.git").git("branch"), "");
     assert!(text(each(&outcome, "reason")[0]).contains("edited during the run"));
     assert_eq!((repo.git("status --porcelain"), repo.worktrees()), (" M base.py\n".into(), 3));
