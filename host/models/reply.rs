@@ -7,6 +7,8 @@ use super::Stop;
 
 /// Each try reads to the end of an object, so a reply of nothing but braces must not get many.
 const MOST_STARTS: usize = 200;
+/// Masking takes a plugin call for each. No output limit leaves room for this many.
+const MOST_STRINGS: usize = 20_000;
 
 /// The last object that has the key `needed`, whether bare, fenced or amid prose. An earlier one
 /// may be a draft, or a copy of the format.
@@ -48,21 +50,22 @@ pub fn read_masked_json<T: DeserializeOwned>(
     mask: &dyn Fn(&str) -> Result<String, Stop>,
 ) -> Result<T, String> {
     let mut reply = read_json(text, needed)?;
-    mask_strings(&mut reply, mask).map_err(|stop| stop.message)?;
+    let strings = strings_in(&mut reply);
+    if strings.len() > MOST_STRINGS {
+        return Err(format!("it holds over {MOST_STRINGS} strings"));
+    }
+    for text in strings {
+        *text = mask(text).map_err(|stop| stop.message)?;
+    }
     serde_path_to_error::deserialize(reply).map_err(|error| error.to_string())
 }
 
-fn mask_strings(
-    value: &mut Value,
-    mask: &dyn Fn(&str) -> Result<String, Stop>,
-) -> Result<(), Stop> {
+fn strings_in(value: &mut Value) -> Vec<&mut String> {
     match value {
-        Value::String(text) => mask(text).map(|masked| *text = masked),
-        Value::Array(items) => items.iter_mut().try_for_each(|item| mask_strings(item, mask)),
-        Value::Object(fields) => {
-            fields.values_mut().try_for_each(|field| mask_strings(field, mask))
-        }
-        _ => Ok(()),
+        Value::String(text) => vec![text],
+        Value::Array(items) => items.iter_mut().flat_map(strings_in).collect(),
+        Value::Object(fields) => fields.values_mut().flat_map(strings_in).collect(),
+        _ => Vec::new(),
     }
 }
 
@@ -86,6 +89,13 @@ mod tests {
         ] {
             assert_eq!(read(text), Ok(json!({"findings": [1]})), "{text}");
         }
+    }
+
+    #[test]
+    fn a_flood_of_strings_is_refused_before_any_is_masked() {
+        let reply = json!({"findings": vec!["a"; MOST_STRINGS + 1]}).to_string();
+        let read = read_masked_json::<Value>(&reply, "findings", &|_| panic!("it was masked"));
+        assert_eq!(read, Err("it holds over 20000 strings".into()));
     }
 
     #[test]
