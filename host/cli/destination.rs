@@ -14,6 +14,7 @@ use crate::git::absolute;
 use crate::output::{self, Format, Screen};
 use crate::review::Report;
 use crate::session::{Session, variable};
+use crate::state::replace_output;
 
 #[derive(Clone)]
 pub struct Destination {
@@ -89,7 +90,8 @@ pub fn write_file(session: &Session, file: &Path, text: &str) -> Result<()> {
             file.display()
         );
     }
-    std::fs::write(file, text).with_context(|| format!("cannot write {}", file.display()))
+    replace_output(file, text.as_bytes())
+        .with_context(|| format!("cannot write {}", file.display()))
 }
 
 /// The log has the same findings, so a failure here does not fail the review.

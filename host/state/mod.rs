@@ -37,4 +37,4 @@ pub use patterns::{
 };
 pub use project::{Project, STATE_FOLDER};
 pub use trust::TrustStore;
-pub use write::{back_up, replace_in_repository};
+pub use write::{back_up, replace_in_repository, replace_output};

@@ -1,7 +1,12 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::disk::{self, Found};
+
+const DRAFT_PREFIX: &str = ".squad-draft-";
+/// No writer that is alive holds a draft for this long.
+const DRAFT_LIFE: Duration = Duration::from_secs(60);
 
 /// Readers see the old file or the new one, never a part. Only the user can read it.
 pub(super) fn replace(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
@@ -24,15 +29,45 @@ pub(super) fn prepare(root: &Path, relative: &Path) -> io::Result<PathBuf> {
 
 /// For a file that is to be committed, and so must be as readable as the user's others.
 pub fn replace_in_repository(root: &Path, relative: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = prepare(root, relative)?;
+    replace_visibly(&prepare(root, relative)?, bytes)
+}
+
+/// For a file that the user named. A pipe, a device, a link or a mounted file is written in place.
+pub fn replace_output(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    use io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem, ResourceBusy};
+    let is_plain = |found: std::fs::Metadata| found.is_file() && !found.permissions().readonly();
+    if path.symlink_metadata().map_or(true, is_plain) {
+        match replace_visibly(&std::path::absolute(path)?, bytes) {
+            Err(it)
+                if matches!(it.kind(), PermissionDenied | ReadOnlyFilesystem | ResourceBusy) => {}
+            outcome => return outcome,
+        }
+    }
+    std::fs::write(path, bytes)
+}
+
+fn replace_visibly(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().expect("a file has a folder");
-    let mut file =
-        tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    remove_abandoned_drafts(folder);
+    let mut file = tempfile::Builder::new()
+        .prefix(DRAFT_PREFIX)
+        .make_in(folder, |path| std::fs::File::create_new(path))?;
     file.write_all(bytes)?;
     if let Ok(old) = path.metadata() {
         file.as_file().set_permissions(old.permissions())?;
     }
     file.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// A killed writer leaves its draft among files that get committed.
+fn remove_abandoned_drafts(folder: &Path) {
+    let age = |entry: &std::fs::DirEntry| entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let is_draft = entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX);
+        if is_draft && age(&entry).is_some_and(|age| age > DRAFT_LIFE) {
+            let _ = std::fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// Writes `bytes` beside `path`, as `NAME.bak` or `NAME.2.bak` and so on, and as private as it is.

@@ -66,6 +66,22 @@ fn a_report_is_not_written_through_a_link_in_the_repository() {
     assert!(fs::read_to_string(repo.home().join(".gitconfig")).unwrap().starts_with("[user]"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_report_that_cannot_be_written_in_full_leaves_the_old_one() {
+    let repo = shop();
+    repo.run("review --format json=../report.json");
+    let read = || fs::read_to_string(repo.home().join("report.json")).unwrap();
+    let old = read();
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" review --format json=../report.json";
+    let mut limited = repo.command("sh");
+    limited.args(["-c", script, env!("CARGO_BIN_EXE_squad-host")]);
+    let run = crate::support::Run::of(limited, b"");
+    assert!(run.code == 2 && run.stderr.contains("cannot write ../report.json"), "{}", run.stderr);
+    assert_eq!(read(), old);
+    assert!(repo.run("review --format sarif=/dev/stderr").stderr.contains("\"runs\""));
+}
+
 #[test]
 fn a_closed_pipe_keeps_the_exit_code_and_says_nothing() {
     let (reader, writer) = std::io::pipe().unwrap();
