@@ -148,7 +148,7 @@ pub(super) fn report(
         errors: errors.into_iter().map(|(_, message)| message).collect(),
         metadata: Metadata {
             project: options.project,
-            branch: change.branch.clone(),
+            branch: change.branch.as_ref().and_then(|it| engine.plugins.secrets().masked(it).ok()),
             commit_sha: change.head.clone(),
             change: change.description.clone(),
             timestamp_utc: events::now(),

@@ -123,13 +123,15 @@ impl LockedLog {
         let mut start = [0; 2];
         let _ = self.file.rewind().and_then(|()| self.file.read_exact(&mut start));
         let line_end = write::encoded_like(&start, "\n");
+        // Half a UTF-16 character would shift, and so garble, all that follows it.
+        let is_split = self.file.metadata().is_ok_and(|it| it.len() % line_end.len() as u64 != 0);
+        let mut bytes = if is_split { vec![0] } else { Vec::new() };
         let (mut last, place) = (line_end.clone(), SeekFrom::End(-(line_end.len() as i64)));
         let _ = self.file.seek(place).and_then(|_| self.file.read_exact(&mut last));
-        if last != line_end && !text.is_empty() {
+        if (is_split || last != line_end) && !text.is_empty() {
             text.insert(0, '\n');
         }
-        self.file
-            .write_all(&write::encoded_like(&start, &text))
-            .with_context(|| format!("cannot write {}", self.name))
+        bytes.extend(write::encoded_like(&start, &text));
+        self.file.write_all(&bytes).with_context(|| format!("cannot write {}", self.name))
     }
 }

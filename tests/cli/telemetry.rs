@@ -178,6 +178,37 @@ fn runs_at_once_and_a_torn_line_lose_no_record() {
     assert_eq!((repo.events("verdict").len(), repo.events("finding-raised").len()), (8, 1));
 }
 
+#[test]
+fn a_utf16_log_that_is_torn_inside_a_character_loses_no_later_record() {
+    let repo = Repo::new();
+    let mut log: Vec<u8> = "\u{feff}{\"event".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    log.pop();
+    repo.write(".review-squad/shop/squad-metrics.jsonl", log).write("a.py", leak(1)).review("");
+    assert!(repo.run("metrics").stdout.contains("1 BLOCK"));
+}
+
+#[test]
+fn the_draft_of_a_killed_writer_is_removed_and_that_of_a_live_one_is_not() {
+    let repo = Repo::new();
+    repo.write("a.py", leak(1)).review("");
+    let drafts =
+        ["old", "new"].map(|it| repo.path.join(".squad/overturned/.squad-draft-".to_owned() + it));
+    drafts.iter().for_each(|draft| _ = repo.write(draft, "{"));
+    let old = std::fs::File::options().write(true).open(&drafts[0]).unwrap();
+    old.set_modified(std::time::UNIX_EPOCH).unwrap();
+    assert_eq!(repo.run("overturn B1 --reason Revoked").code, 0);
+    assert_eq!(drafts.map(|draft| draft.exists()), [false, true]);
+}
+
+#[test]
+fn a_secret_in_the_name_of_the_branch_is_masked() {
+    let (repo, secret) = (Repo::new(), crate::support::token(1));
+    repo.git(&format!("checkout -qb {secret}"));
+    let report = repo.write("a.py", leak(1)).review("").run.stdout;
+    let history = std::fs::read_to_string(repo.path.join(".review-squad/shop/review-history.md"));
+    assert!(!report.contains(&secret) && !history.unwrap().contains(&secret));
+}
+
 #[cfg(unix)]
 #[test]
 fn state_that_cannot_be_written_costs_only_a_notice() {
