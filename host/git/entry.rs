@@ -12,7 +12,7 @@ use crate::disk::{self, Found};
 pub(super) enum Source {
     /// An object that must exist.
     Blob(String),
-    /// `COMMIT:PATH`, which may not exist.
+    /// `COMMIT:PATH` or the id that it has, which may not exist.
     InCommit(String),
     /// Relative to the root.
     Disk(PathBuf),

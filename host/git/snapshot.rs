@@ -11,6 +11,8 @@ use crate::change::{Commit, Content, Side, Surroundings, Text};
 pub(super) struct Snapshot {
     workspace: Arc<Workspace>,
     base: Option<String>,
+    /// The object of each path, once they have been listed. Git finds an id faster than a path.
+    in_base: OnceLock<HashMap<String, String>>,
     /// Nothing for a path that the change removes.
     changed: HashMap<String, Option<Source>>,
     renames: Vec<(String, String)>,
@@ -32,6 +34,7 @@ impl Snapshot {
         Self {
             workspace,
             base,
+            in_base: OnceLock::new(),
             changed: overlay(entries),
             renames: renames(entries),
             commits,
@@ -58,6 +61,17 @@ impl Snapshot {
             .chain(self.uncommitted.iter().map(move |slot| &**slot.get_or_init(find)))
     }
 
+    fn list_base(&self) -> Option<HashMap<String, String>> {
+        let repository = self.workspace.repository().ok()?;
+        let listed = repository.run(&["ls-tree", "-r", "-z", self.base.as_ref()?]).ok()?;
+        let entry = |line: &[u8]| {
+            let line = String::from_utf8_lossy(line);
+            let (about, path) = line.split_once('\t')?;
+            Some((path.to_owned(), about.rsplit(' ').next()?.to_owned()))
+        };
+        Some(fields(&listed).filter_map(entry).collect())
+    }
+
     fn new_side(&self, path: &str) -> Option<&Option<Source>> {
         self.layers().find_map(|layer| layer.changed.get(path))
     }
@@ -70,7 +84,10 @@ impl Surroundings for Snapshot {
         }
         let source = match (side == Side::New).then(|| self.new_side(path)).flatten() {
             Some(source) => source.clone()?,
-            None => Source::InCommit(format!("{}:{path}", self.base.as_ref()?)),
+            None => Source::InCommit(match self.in_base.get().and_then(|ids| ids.get(path)) {
+                Some(id) => id.clone(),
+                None => format!("{}:{path}", self.base.as_ref()?),
+            }),
         };
         source.read(&self.workspace, Content::is_source(path, None))?.text().cloned()
     }
@@ -84,15 +101,8 @@ impl Surroundings for Snapshot {
     }
 
     fn paths(&self) -> Vec<String> {
-        let list = |base: &String| {
-            self.workspace
-                .repository()
-                .ok()?
-                .run(&["ls-tree", "-r", "-z", "--name-only", base])
-                .ok()
-        };
-        let listed = self.base.as_ref().and_then(list).unwrap_or_default();
-        let in_base = fields(&listed).map(|path| String::from_utf8_lossy(path).into_owned());
+        let in_base =
+            self.in_base.get_or_init(|| self.list_base().unwrap_or_default()).keys().cloned();
         let all: BTreeSet<String> =
             in_base.chain(self.layers().flat_map(|layer| layer.changed.keys().cloned())).collect();
         all.into_iter().filter(|path| self.new_side(path).is_none_or(Option::is_some)).collect()
