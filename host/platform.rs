@@ -1,6 +1,8 @@
 //! All that differs between operating systems.
 
-pub use system::{ProcessGroup, SHELL, is_foreign_path, lead_own_group, path_from_bytes};
+pub use system::{
+    ProcessGroup, SHELL, SHELL_TAKES_ARGUMENTS, is_foreign_path, lead_own_group, path_from_bytes,
+};
 
 #[cfg(unix)]
 mod system {
@@ -14,6 +16,8 @@ mod system {
 
     /// The program and the option that run a command line.
     pub const SHELL: [&str; 2] = ["sh", "-c"];
+    /// Whether the words after the command line become its `$0` and so on.
+    pub const SHELL_TAKES_ARGUMENTS: bool = true;
 
     /// A path as git prints it, which need not be UTF-8.
     pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
@@ -49,6 +53,7 @@ mod system {
     const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
     pub const SHELL: [&str; 2] = ["cmd", "/C"];
+    pub const SHELL_TAKES_ARGUMENTS: bool = false;
 
     pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
         String::from_utf8_lossy(bytes).into_owned().into()

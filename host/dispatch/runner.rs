@@ -11,6 +11,7 @@ use crate::finding::Mode;
 use crate::git::absolute;
 use crate::linters::confined;
 use crate::models::{Access, Chooser, tokens_in};
+use crate::platform::SHELL_TAKES_ARGUMENTS;
 use crate::process::{self, Ended, Output, SHELL};
 use crate::sandbox::{ProgramOutput, Prompt, Request, Response, Target, Work};
 use crate::session::variable;
@@ -146,7 +147,8 @@ impl Run<'_> {
         let (word, rest) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
         let typed = absolute(&session.folder, Path::new(word));
         let mut command = Command::new(SHELL[0]);
-        if cfg!(unix) && word.contains('/') && Path::new(word).is_relative() && typed.is_file() {
+        let is_script = word.contains('/') && Path::new(word).is_relative() && typed.is_file();
+        if is_script && SHELL_TAKES_ARGUMENTS {
             let copy = session.workspace.relative(&typed).map(|path| worktree.join(path));
             command.args([SHELL[1], &format!("\"$0\"{rest}")]);
             command.arg(copy.filter(|copy| copy.is_file()).unwrap_or(typed));
