@@ -78,8 +78,9 @@ pub fn back_up(path: &Path, bytes: &[u8]) -> io::Result<PathBuf> {
     let backup = backups.find(|it| it.symlink_metadata().is_err()).expect("names do not run out");
     let mut file = std::fs::File::create_new(&backup)?;
     file.set_permissions(path.metadata()?.permissions())?;
-    file.write_all(bytes)?;
-    file.sync_all().map(|()| backup)
+    // Half a backup would pass for a whole one.
+    let written = file.write_all(bytes).and_then(|()| file.sync_all());
+    written.inspect_err(|_| _ = std::fs::remove_file(&backup)).map(|()| backup)
 }
 
 /// `text` as it is added to a file that starts with `start`: in UTF-16 if that has its mark.
