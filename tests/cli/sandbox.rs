@@ -163,7 +163,8 @@ fn the_cache_holds_only_what_was_needed_and_mends_itself() {
     let cache = repo.home().join("cache");
     let repo = repo.env("XDG_CACHE_HOME", cache.to_str().unwrap());
     repo.review("");
-    assert!(!cache.exists(), "an empty change needs no plugin");
+    let compiled = fs::read_dir(cache.join("squad-host/plugins")).unwrap().count();
+    assert_eq!(compiled, 1, "an empty change needs only the plugin that masks its branch's name");
 
     let verdict = || repo.write("a.py", leak(1)).review("").json["verdict"].clone();
     assert_eq!(verdict(), "BLOCK");
