@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use lsp_client::Client;
 use serde_json::json;
 
-use super::measure::Bench;
+use super::measure::{Bench, warm_percentile};
 use super::{Checkout, print_header};
 
 const FLAGGED: (&str, &str) = ("bench_flagged.py", "def total():\n    breakpoint()\n");
@@ -125,9 +125,7 @@ fn language_server(bench: &Bench, folder: &Path) -> Result<String> {
         times.push(started.elapsed().as_secs_f64() * 1000.0);
         peak = client.memory_kib("VmHWM").map(|kib| kib / 1024);
     }
-    let first = times.remove(0);
-    times.sort_by(f64::total_cmp);
-    Ok(cell(first, times[times.len() / 2], peak))
+    Ok(cell(times[0], warm_percentile(&mut times, 50), peak))
 }
 
 fn cell(first_ms: f64, warm_ms: f64, peak_mib: Option<u64>) -> String {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use lsp_client::Client;
 use serde_json::{Value, json};
 
-use super::measure::Bench;
+use super::measure::{Bench, warm_percentile};
 use super::offline::write_ast_grep_project;
 use super::{Checkout, print_header};
 
@@ -135,10 +135,7 @@ impl Server {
         self.client.heard.clear();
     }
 
-    /// The first save only warms up.
     fn median_and_p95(&mut self) -> (f64, f64) {
-        let times = &mut self.times[1..];
-        times.sort_by(f64::total_cmp);
-        (times[times.len() / 2], times[times.len() * 95 / 100])
+        (warm_percentile(&mut self.times, 50), warm_percentile(&mut self.times, 95))
     }
 }

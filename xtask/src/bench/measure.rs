@@ -63,12 +63,7 @@ impl Bench {
                 times.push(self.once_ms(folder, words)?);
             }
         }
-        let median = |mut times: Vec<f64>| {
-            times.remove(0);
-            times.sort_by(f64::total_cmp);
-            times[times.len() / 2]
-        };
-        Ok(times.into_iter().map(median).collect())
+        Ok(times.iter_mut().map(|times| warm_percentile(times, 50)).collect())
     }
 
     /// Needs GNU time.
@@ -77,4 +72,11 @@ impl Bench {
             self.command(folder, &[&["time", "--format", "%M"], words].concat()).output().ok()?;
         Some(String::from_utf8_lossy(&output.stderr).lines().last()?.parse::<u64>().ok()? / 1024)
     }
+}
+
+/// The first time only warms up, and is left out and left in its place.
+pub fn warm_percentile(times: &mut [f64], percent: usize) -> f64 {
+    let warm = &mut times[1..];
+    warm.sort_by(f64::total_cmp);
+    warm[warm.len() * percent / 100]
 }
