@@ -204,7 +204,8 @@ fn the_draft_of_a_killed_writer_is_removed_and_that_of_a_live_one_is_not() {
 fn a_secret_in_the_name_of_the_branch_is_masked() {
     let (repo, secret) = (Repo::new(), crate::support::token(1));
     repo.git(&format!("checkout -qb {secret}"));
-    let report = repo.write("a.py", leak(1)).review("").run.stdout;
+    let report = repo.write("a.py", leak(1)).review("").run.stdout
+        + &repo.review(&format!("HEAD..{secret}")).run.stdout;
     let history = std::fs::read_to_string(repo.path.join(".review-squad/shop/review-history.md"));
     assert!(!report.contains(&secret) && !history.unwrap().contains(&secret));
 }

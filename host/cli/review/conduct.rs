@@ -93,6 +93,8 @@ impl<'a> Conductor<'a> {
             change.description = format!("{} at {head:.10}", pull_request.name);
             change.branch = Some(pull_request.branch.clone());
         }
+        // It may name branches, and goes into the report and the history.
+        change.description = self.plugins.secrets().masked(&change.description).unwrap_or_default();
         let concern = format!("This is {} commits, each reviewed on its own", change.commits.len());
         let is_accepted = || {
             change.commits.len() <= COMMITS_WITHOUT_ASKING
