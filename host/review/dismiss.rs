@@ -3,7 +3,7 @@
 use super::Engine;
 use super::pass::Pass;
 use super::report::{Overturned, Via};
-use crate::change::{Change, Side};
+use crate::change::{Change, Hunk, LeftOut, Side};
 use crate::finding::Finding;
 use crate::state::Dismissals;
 
@@ -26,9 +26,9 @@ impl Pass<'_> {
         let is_gone = |path: &str| self.change.surroundings.read(path, Side::New).is_none();
         let reason = |of: &Dismissals| of.of(finding, is_gone).map(|case| case.reason.clone());
         let pull_request = engine.pull_request;
-        let adds_comment =
-            pull_request.is_some_and(|it| it.is_by_commit || adds_comment(self.change, finding));
-        let comment = |is_added| finding.excuse.clone().filter(|_| adds_comment == is_added);
+        let is_new = pull_request
+            .is_some_and(|it| it.is_by_commit || is_newly_excused(self.change, finding));
+        let comment = |is_added| finding.excuse.clone().filter(|_| is_new == is_added);
         let given = [
             (comment(false), Via::Comment, false),
             (reason(engine.dismissals), Via::Dismissal, false),
@@ -55,13 +55,18 @@ impl Pass<'_> {
     }
 }
 
-/// Whether the change wrote the finding's `squad-ignore` comment, or slid new code under an old one.
-fn adds_comment(change: &Change, finding: &Finding) -> bool {
-    let (Some(file), Some(comment), Some(line)) =
-        (change.file(&finding.file), finding.excuse_line(), finding.line)
+/// Whether the change wrote the finding's `squad-ignore` comment, or changed what an old one covers.
+fn is_newly_excused(change: &Change, finding: &Finding) -> bool {
+    let (Some(file), Some(comment), Some((first, last))) =
+        (change.file(&finding.file), finding.excuse_line(), finding.line.zip(finding.end_line))
     else {
         return false;
     };
-    file.touches(&(comment..=comment))
-        || file.hunks.iter().any(|hunk| hunk.old.is_empty() && hunk.new.contains(&line))
+    // A finding can lie in a file that was not compared, such as an ignored one.
+    let Some(text) = &file.new else { return file.left_out != Some(LeftOut::RenamedOnly) };
+    let covered = first.min(comment + 1)..=last;
+    let removes_from_it = |hunk: &Hunk| {
+        hunk.new.is_empty() && covered.contains(&hunk.new.start.min(text.line_count()))
+    };
+    file.touches(&(first.min(comment)..=last)) || file.hunks.iter().any(removes_from_it)
 }

@@ -1,9 +1,10 @@
 use fake_forge::{Kind, Trigger};
+use fake_model::FakeModel;
 use serde_json::{Value, json};
 
 use super::{BOTH, Pull, SHELL, assert_says};
 use crate::learnings::LIBRARY;
-use crate::script::{CALC, quiet, sent};
+use crate::script::{CALC, finding, quiet, says, sent};
 use crate::support::{code, list, text};
 
 const SETTINGS: &str = ".review-squad/config.json";
@@ -89,15 +90,37 @@ fn what_a_pull_request_overturns_itself_is_listed_and_from_a_fork_only_asked() {
         let overturned = list(&review.json["overturned_findings"]).iter();
         let own: Vec<_> = overturned.filter(|it| it["added_by_change"] == true).collect();
         if is_fork {
-            assert_eq!(review.places(), ["a.py:3", "b.py:2", "slid.py:3"]);
+            assert_eq!(review.places(), ["a.py:3", "b.py:2", "old.py:3", "slid.py:3"]);
             let asked = review.findings().into_iter().map(|it| text(&it["overturn_requested"]));
-            assert_eq!((Vec::from_iter(asked), own.len()), (vec!["Ours", "Harmless", "Ours"], 0));
+            assert_eq!(Vec::from_iter(asked), ["Ours", "Harmless", "Ours", "Ours"]);
+            assert!(own.is_empty());
         } else {
-            assert_eq!((review.outcome(), own.len()), (("APPROVE", 0), 3));
+            assert_eq!((review.outcome(), own.len()), (("APPROVE", 0), 4));
             let summary = pull.summary();
             let open = summary.split("<details>").next().unwrap();
-            assert_says(open, &["itself overturned 3 findings", "Harmless", "`a.py:3`"]);
+            assert_says(open, &["itself overturned 4 findings", "Harmless", "`a.py:3`"]);
         }
+    }
+}
+
+#[test]
+fn a_comment_of_the_base_excuses_only_the_code_that_it_did_there() {
+    let call = "# squad-ignore: logic-error Ours\ntotal = add(\n    a,\n    checked,\n)\n";
+    let beside = "guard()\ntotal = add(a)  # squad-ignore: logic-error Ours\n";
+    let two = "# squad-ignore: logic-error Ours\nfirst = 1\ntotal = add(a)\n";
+    for (base, head, quote, is_excused) in [
+        (call, format!("{call}more = 1\n"), "total = add(a, checked,)", true),
+        (call, call.replace("checked", "raw"), "total = add(a, raw,)", false),
+        (call, call.replace("    checked,\n", ""), "total = add(a,)", false),
+        (two, two.replace("first = 1\n", ""), "total = add(a)", false),
+        (beside, beside.replace("guard()\n", ""), "guard()", false),
+    ] {
+        let pull = Pull::open_from(Kind::GitHub, true, &[("a.py", base)], &[("a.py", &head)]);
+        let raised = [finding("a.py", 2, quote)];
+        let model = FakeModel::start(move |call| says(call, "father-christmas-review", &raised));
+        let review = pull.job(Trigger::Push).ask(&model, "--mode full");
+        let counts = (review.findings().len(), list(&review.json["overturned_findings"]).len());
+        assert_eq!(counts, if is_excused { (0, 1) } else { (1, 0) }, "{head}");
     }
 }
 
