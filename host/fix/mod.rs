@@ -17,6 +17,7 @@ use crate::session::Session;
 use crate::settings::Settings;
 use crate::state::Event;
 use crate::state::events::{EVENTS_FILE, FIX_APPLIED, FIX_ROUND};
+use crate::wording::some_of;
 use draft::Draft;
 use trial::Trial;
 
@@ -31,8 +32,8 @@ pub struct Fixer<'a> {
     pub cancel: &'a Cancel,
     /// Whether to apply this patch to a tree that holds uncommitted work.
     pub confirm: &'a dyn Fn(&str) -> bool,
-    /// Whether files that git does not track are such work. In CI they are a job's leavings.
-    pub counts_untracked: bool,
+    /// Whether untracked files, and edits made meanwhile, are such work. In CI they are the job's.
+    pub is_persons_tree: bool,
     /// The repository has a `validate` command, which may not run.
     pub lacks_validation: bool,
 }
@@ -65,7 +66,8 @@ impl Fixer<'_> {
             return Ok(false);
         }
         // After the first round, a new file is one that `validate` left.
-        let is_clean = repository.is_clean(self.counts_untracked && round == 1)?;
+        let is_clean = repository.is_clean(self.is_persons_tree && round == 1)?;
+        let place = head(repository)?;
         let mut trial = Trial::new(self, Draft::new(&self.session.workspace.root, offered));
         let objection = if trial.draft.fixes.is_empty() {
             None
@@ -88,7 +90,13 @@ impl Fixer<'_> {
         } else if is_tried {
             trial.run()?;
         }
-        if is_clean && !trial.draft.fixes.is_empty() {
+        let is_undisturbed = !self.is_persons_tree || is_undisturbed(&mut trial, is_clean)?;
+        let has_moved = head(repository)? != place;
+        if has_moved && is_clean && !trial.draft.fixes.is_empty() {
+            trial
+                .notices
+                .push("HEAD moved while the fixes were tried, so none is committed".into());
+        } else if is_clean && is_undisturbed && !trial.draft.fixes.is_empty() {
             match commit_fixes(repository, round, &trial.draft.fixes) {
                 Ok(made) => commit = Some(made),
                 Err(error) => trial.undo(&self.plugins.secrets().masked(&format!("{error:#}"))?)?,
@@ -161,6 +169,24 @@ pub fn target_with_fixes(repository: &Repository, target: &Target) -> Result<Tar
         }
         other => Ok(other.clone()),
     }
+}
+
+/// Whether the fixed files hold nothing but the fixes, as their commit must.
+fn is_undisturbed(trial: &mut Trial, would_commit: bool) -> Result<bool> {
+    let saved = Vec::from_iter(trial.saved_meanwhile()?);
+    saved.iter().try_for_each(|path| trial.drop_those_saved_over(path))?;
+    if would_commit && !saved.is_empty() {
+        trial.notices.push(format!(
+            "nothing is committed, as an editor or `validate` changed {} while the fixes were tried",
+            some_of(&saved, 3)
+        ));
+    }
+    Ok(saved.is_empty())
+}
+
+/// Its branch and its commit.
+fn head(repository: &Repository) -> Result<[Option<String>; 2]> {
+    Ok([repository.current_branch()?, repository.commit("HEAD").ok()])
 }
 
 fn is_own_commit(repository: &Repository) -> Result<bool> {

@@ -1,6 +1,6 @@
 //! Writes fixes to the working tree, and keeps those with which `validate` passes.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ use crate::{digest, disk, state};
 pub(super) struct Trial<'a, 'b> {
     fixer: &'b Fixer<'b>,
     pub draft: Draft<'a>,
-    /// What was last put in each file.
+    /// What was last put in each file, without what others have saved there.
     written: HashMap<&'a str, Vec<u8>>,
     pub notices: Vec<String>,
 }
@@ -32,7 +32,7 @@ impl<'a, 'b> Trial<'a, 'b> {
     pub fn run(&mut self) -> Result<()> {
         let outcome = self.keep_those_that_pass();
         if outcome.is_err() {
-            self.write(&[])?;
+            self.write(&[]).context("fixes that were being tried are still in the working tree")?;
         } else if self.fixer.cancel.is_cancelled() {
             self.undo("the run was interrupted")?;
         }
@@ -43,6 +43,34 @@ impl<'a, 'b> Trial<'a, 'b> {
         let undone = std::mem::take(&mut self.draft.fixes).into_iter();
         self.draft.rejected.extend(undone.map(|it| (it, FixOutcome::Undone, reason.to_owned())));
         self.write(&[])
+    }
+
+    /// The fixed files that someone else has changed since they were read.
+    pub fn saved_meanwhile(&self) -> Result<BTreeSet<&'a str>> {
+        let mut saved = BTreeSet::new();
+        for path in self.draft.fixes.iter().map(|fix| fix.file.as_str()).collect::<BTreeSet<_>>() {
+            saved.extend((self.read(path)?.as_ref() != Some(&self.written[path])).then_some(path));
+        }
+        Ok(saved)
+    }
+
+    /// An editor that had the file open before may have saved it without its fixes.
+    pub fn drop_those_saved_over(&mut self, path: &str) -> Result<()> {
+        let (found, written) = (self.read(path)?, &self.written[path]);
+        let is_gone = |fix: &&Finding| {
+            let others: Vec<_> =
+                self.draft.fixes.iter().copied().filter(|it| !std::ptr::eq(*it, *fix)).collect();
+            let without = self.draft.fixed(path, &others);
+            fix.file == path
+                && found.as_ref().is_none_or(|found| {
+                    diffy::merge_bytes(written, found, &without).is_ok_and(|it| it == *found)
+                })
+        };
+        let (gone, kept): (Vec<_>, _) = self.draft.fixes.iter().copied().partition(is_gone);
+        let undone = |fix| (fix, FixOutcome::Undone, "the file was saved without it".into());
+        self.draft.rejected.extend(gone.into_iter().map(undone));
+        self.draft.fixes = kept;
+        Ok(())
     }
 
     /// Usually all pass together, which takes one run.
@@ -84,30 +112,38 @@ impl<'a, 'b> Trial<'a, 'b> {
         failure.map(|failure| plugins.secrets().masked(&failure)).transpose()
     }
 
+    fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        disk::read(&self.fixer.session.workspace.root, Path::new(path), limits::FILE_BYTES)
+            .with_context(|| format!("cannot read {path}"))
+    }
+
     fn write(&mut self, fixes: &[&Finding]) -> Result<()> {
-        let Fixer { session, settings, .. } = *self.fixer;
-        let root = &session.workspace.root;
-        for (&path, written) in &mut self.written {
+        for path in Vec::from_iter(self.draft.originals.keys().copied()) {
             let wanted = self.draft.fixed(path, fixes);
-            if wanted == *written {
-                continue;
+            if wanted != self.written[path] {
+                self.replace(path, &wanted)?;
+                self.written.insert(path, wanted);
             }
-            // A person, or a formatter that `validate` runs, may have saved the file since.
-            let found =
-                disk::read(root, Path::new(path), limits::FILE_BYTES).context(path.to_owned())?;
-            if let Some(found) = found.filter(|found| found != written) {
-                let project = session.project(settings).context("there is no working tree")?;
-                let copy =
-                    project.back_up(&format!("{:.12}/{path}", digest::of(&found)), &found)?;
-                self.notices.push(format!(
-                    "{path} changed while its fixes were tried. That version is in {}",
-                    copy.display()
-                ));
-            }
-            state::replace_in_repository(root, Path::new(path), &wanted)
-                .with_context(|| format!("cannot write {path}"))?;
-            *written = wanted;
         }
         Ok(())
+    }
+
+    /// A person, or a formatter that `validate` runs, may have saved or removed the file since.
+    fn replace(&mut self, path: &str, wanted: &[u8]) -> Result<()> {
+        let Fixer { session, settings, .. } = *self.fixer;
+        let (Some(found), written) = (self.read(path)?, &self.written[path]) else { return Ok(()) };
+        let merged = (found != *written).then(|| diffy::merge_bytes(written, &found, wanted));
+        if let Some(Err(_)) = merged {
+            let project = session.project(settings).context("there is no working tree")?;
+            let copy = project.back_up(&format!("{:.12}/{path}", digest::of(&found)), &found)?;
+            self.notices.push(format!(
+                "the lines of a fix in {path} changed while it was tried. That version is in {}",
+                copy.display()
+            ));
+        }
+        let merged = merged.and_then(Result::ok);
+        let bytes = merged.as_deref().unwrap_or(wanted);
+        state::replace_in_repository(&session.workspace.root, Path::new(path), bytes)
+            .with_context(|| format!("cannot write {path}"))
     }
 }

@@ -115,7 +115,7 @@ impl Repository {
         Ok(ranked.min().map(|(_, reference)| reference.to_owned()))
     }
 
-    pub(super) fn current_branch(&self) -> Result<Option<String>> {
+    pub fn current_branch(&self) -> Result<Option<String>> {
         Ok(self
             .ask(&["symbolic-ref", "--quiet", "HEAD"])?
             .map(|name| branch_name(&name).to_owned()))

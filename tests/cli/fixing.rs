@@ -136,13 +136,44 @@ fn a_fix_that_does_not_parse_or_validate_is_undone_and_the_others_stay() {
     );
 }
 
-#[test]
-fn what_is_saved_while_a_fix_is_tried_is_not_lost() {
-    let repo = committed().env("SQUAD_VALIDATE", "grep -q 1000 a.py || ! echo typed >> a.py");
+/// The fix of the limit, with a `validate` that runs this line only while the fix is in the file.
+fn fixed_while(line: &str) -> (Repo, Review) {
+    let repo = committed().env("SQUAD_VALIDATE", &format!("grep -q 1000 a.py || {{ {line}; }}"));
     let review = repo.ask(&renamer(&[("limit = 1000", "limit = 1")]), "HEAD~1 --fix");
+    (repo, review)
+}
+
+#[test]
+fn what_is_saved_while_a_fix_fails_is_not_lost() {
+    let (repo, _) = fixed_while("echo typed >> a.py; false");
+    assert_eq!(read(&repo), format!("{LIMIT}typed\n"));
+
+    let (repo, review) = fixed_while("echo typed > a.py; false");
     let copy = text(&review.json["notices"][0]).rsplit(' ').next().unwrap();
-    assert!(fs::read_to_string(repo.path.join(copy)).unwrap().ends_with("typed\n"));
+    assert_eq!(fs::read_to_string(repo.path.join(copy)).unwrap(), "typed\n");
     assert_eq!(read(&repo), LIMIT);
+}
+
+#[test]
+fn what_is_saved_while_a_fix_passes_is_not_committed() {
+    let stale = "git show HEAD:a.py > a.py; echo typed >> a.py";
+    for (save, limit, outcome) in [
+        ("echo typed >> a.py", "1", "applied"),
+        (stale, "1000", "undone the file was saved without it"),
+    ] {
+        let (repo, review) = fixed_while(save);
+        assert_eq!(outcomes(&review), [outcome]);
+        assert_eq!(read(&repo), LIMIT.replace("1000", limit) + "typed\n");
+        assert_eq!(repo.git("log -1 --format=%s"), "Add a limit\n");
+        assert!(review.run.stderr.contains("nothing is committed"), "{}", review.run.stderr);
+    }
+}
+
+#[test]
+fn a_fix_is_not_committed_on_a_branch_that_was_checked_out_meanwhile() {
+    let (repo, review) = fixed_while("git switch -q -c other");
+    assert_eq!(repo.git("log -1 --format=%s"), "Add a limit\n");
+    assert!(review.run.stderr.contains("HEAD moved"), "{}", review.run.stderr);
 }
 
 #[test]

@@ -44,7 +44,7 @@ impl Conductor<'_> {
             confirm: &confirm,
             lacks_validation: self.loaded.settings.validate.is_none()
                 && self.loaded.risky.keys().any(|key| key == "validate"),
-            counts_untracked: pull_request.is_none(),
+            is_persons_tree: pull_request.is_none(),
         };
 
         let (mut reviews, mut fixes) = (vec![self.review(target, 0.0)?], Fixes::default());
