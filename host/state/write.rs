@@ -1,8 +1,11 @@
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 use crate::disk::{self, Found};
+use crate::parallel::lock;
 
 const DRAFT_PREFIX: &str = ".squad-draft-";
 /// No writer that is alive holds a draft for this long.
@@ -12,7 +15,7 @@ const DRAFT_LIFE: Duration = Duration::from_secs(60);
 pub(super) fn replace(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
     let folder = path.parent().expect("a file has a folder");
     std::fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    let mut file = drafts_in(folder).tempfile_in(folder)?;
     parts.iter().try_for_each(|part| file.write_all(part))?;
     file.persist(path).map(drop).map_err(|failure| failure.error)
 }
@@ -48,18 +51,30 @@ pub fn replace_output(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 fn replace_visibly(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().expect("a file has a folder");
-    remove_abandoned_drafts(folder);
-    let mut file = tempfile::Builder::new()
-        .prefix(DRAFT_PREFIX)
-        .make_in(folder, |path| std::fs::File::create_new(path))?;
+    let mut file = drafts_in(folder).make_in(folder, |path| std::fs::File::create_new(path))?;
     file.write_all(bytes)?;
     if let Ok(old) = path.metadata() {
         file.as_file().set_permissions(old.permissions())?;
+        // Some file systems report a full disk only now, and the old file must outlive that.
+        file.as_file().sync_data()?;
     }
     file.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
-/// A killed writer leaves its draft among files that get committed.
+/// A killed writer leaves its draft, perhaps among files that get committed. Listing the folder for
+/// each write would make many writes quadratic, so it is done once in a draft's life.
+fn drafts_in(folder: &Path) -> tempfile::Builder<'static, 'static> {
+    static SWEPT: Mutex<BTreeMap<PathBuf, Instant>> = Mutex::new(BTreeMap::new());
+    let mut swept = lock(&SWEPT);
+    if swept.get(folder).is_none_or(|at| at.elapsed() > DRAFT_LIFE) {
+        swept.insert(folder.to_owned(), Instant::now());
+        remove_abandoned_drafts(folder);
+    }
+    let mut drafts = tempfile::Builder::new();
+    drafts.prefix(DRAFT_PREFIX);
+    drafts
+}
+
 fn remove_abandoned_drafts(folder: &Path) {
     let age = |entry: &std::fs::DirEntry| entry.metadata().ok()?.modified().ok()?.elapsed().ok();
     for entry in folder.read_dir().into_iter().flatten().flatten() {
@@ -89,5 +104,24 @@ pub(super) fn encoded_like(start: &[u8], text: &str) -> Vec<u8> {
         [0xff, 0xfe, ..] => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         [0xfe, 0xff, ..] => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         _ => text.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::SystemTime;
+
+    use super::*;
+
+    #[test]
+    fn a_folder_is_swept_for_the_first_write_and_not_for_each() {
+        let folder = tempfile::tempdir().unwrap();
+        let draft = folder.path().join(format!("{DRAFT_PREFIX}old"));
+        for is_swept in [true, false] {
+            let abandoned = std::fs::File::create(&draft).unwrap();
+            abandoned.set_modified(SystemTime::now() - 2 * DRAFT_LIFE).unwrap();
+            replace_in_repository(folder.path(), Path::new("a"), b"a").unwrap();
+            assert_eq!(draft.exists(), !is_swept);
+        }
     }
 }
