@@ -28,7 +28,7 @@ pub struct Arguments {
     #[arg(allow_hyphen_values = true)]
     message: String,
 
-    /// Show the split, and store nothing. A named provider is still asked
+    /// Show the plain rules' split, and send and store nothing
     #[arg(long)]
     dry_run: bool,
 
@@ -56,11 +56,15 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let loaded = session.settings(arguments.models.layer(), arguments.trust)?;
     let settings = &loaded.settings;
     let (plugins, agents) = (&session.plugins(settings)?, Agents::load(&*session.steering())?);
-    let consultant = (!arguments.offline && settings.names_models())
+    let would_ask = !arguments.offline && settings.names_models();
+    let consultant = (would_ask && !is_dry)
         .then(|| Consultant::new(session, settings, plugins, interrupt::cancel()?))
         .transpose()?;
 
-    let split = note::split(&message, &agents, plugins, consultant.as_ref())?;
+    let mut split = note::split(&message, &agents, plugins, consultant.as_ref())?;
+    split.notices.extend(
+        (would_ask && is_dry).then(|| "a dry run asks no model, which may split otherwise".into()),
+    );
     let of_models = consultant.iter().flat_map(Consultant::notices);
     let notices: Vec<_> = loaded.notices.iter().chain(of_models).chain(&split.notices).collect();
     notices.iter().for_each(|notice| terminal::notice(notice));

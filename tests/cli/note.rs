@@ -121,13 +121,15 @@ fn a_fast_model_is_asked_once_and_never_sees_a_secret() {
         let message = format!("Dates are ISO, and the guide is stale. Our key is {}", token(1));
         let flags = format!("--provider {provider}");
         assert_eq!(note(&repo, &format!("{flags} --offline"), &message)["model"], Value::Null);
-        note(&repo, &format!("{flags} --dry-run"), &message);
+        let dry = note(&repo, &format!("{flags} --dry-run"), &message);
+        assert!(model.calls().is_empty() && dry["notices"].to_string().contains("asks no model"));
         let split = note(&repo, &flags, &message);
         assert_eq!(split["work"], json!([{"text": "the guide is stale.", "agent": "pm-cory"}]));
         assert_eq!(
             (inbox(&repo), texts(&split, "other").len()),
             (vec!["Dates are ISO\n".into()], 1)
         );
+        note(&repo, &flags, &message);
         let [call] = &model.calls()[..] else { panic!("not one request") };
         assert_eq!(call.agent, "note-splitter");
         assert!(provider != "anthropic" || call.model.contains("haiku"));
