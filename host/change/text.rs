@@ -15,17 +15,29 @@ pub struct Text(Arc<Shared>);
 #[derive(Default)]
 struct Shared {
     text: String,
+    /// Most of its lines ended in CRLF.
+    was_crlf: bool,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Text {
     pub fn new(text: &str) -> Self {
-        Self::exact(if text.contains('\r') { text.replace("\r\n", "\n") } else { text.to_owned() })
+        if !text.contains('\r') {
+            return Self::exact(text.to_owned());
+        }
+        let plain = text.replace("\r\n", "\n");
+        let was_crlf = 2 * (text.len() - plain.len()) > plain.matches('\n').count();
+        Self(Arc::new(Shared { text: plain, was_crlf, ..Shared::default() }))
     }
 
     /// For text whose offsets must stay as they are.
     pub fn exact(text: String) -> Self {
-        Self(Arc::new(Shared { text, line_starts: OnceLock::new() }))
+        Self(Arc::new(Shared { text, ..Shared::default() }))
+    }
+
+    /// The one that most of its lines had.
+    pub fn line_end(&self) -> &'static str {
+        if self.0.was_crlf { "\r\n" } else { "\n" }
     }
 
     /// A final line end does not start another line.

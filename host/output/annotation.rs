@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::escape::one_line;
 use super::facts;
+use crate::change::Text;
 use crate::finding::{Finding, Verdict};
 use crate::review::Report;
 
@@ -88,9 +89,11 @@ impl Annotation<'_> {
         column(*lines.start(), flagged.start).zip(column(*lines.end(), flagged.end))
     }
 
-    /// Whole lines, and the text that replaces them.
-    pub fn fix(&self) -> Option<(&RangeInclusive<u32>, &str)> {
-        self.lines.as_ref().zip(self.finding.fix.as_deref())
+    /// Whole lines, and the text that replaces them, with the file's line ends.
+    pub fn fix(&self) -> Option<(&RangeInclusive<u32>, String)> {
+        let line_end = self.finding.source.as_ref().map_or("\n", Text::line_end);
+        let fix = Text::new(self.finding.fix.as_ref()?).replace('\n', line_end);
+        Some((self.lines.as_ref()?, fix))
     }
 }
 

@@ -216,3 +216,17 @@ fn an_overturn_is_recognised_in_our_own_markdown() {
         assert_eq!(counts, json!({"recorded": 0, "already_known": 1}), "{page}");
     }
 }
+
+#[test]
+fn a_fix_of_several_lines_has_the_files_line_ends() {
+    let raised = [with(finding("a.py", 2, "limit = 9"), json!({"fix": "low = 1\nhigh = 9"}))];
+    let model = FakeModel::start(move |call| says(call, "father-christmas-review", &raised));
+    for end in ["\n", "\r\n"] {
+        let repo = Repo::new().using(&model).env("SQUAD_PROVIDERS", "openai");
+        repo.write("a.py", ["import os", "limit = 9", ""].join(end));
+        let fix = json!(format!("low = 1{end}high = 9")).to_string();
+        for format in ["sarif", "rdjson"] {
+            assert!(document(&repo, format).to_string().contains(&fix), "{format} {end:?}");
+        }
+    }
+}
