@@ -5,6 +5,7 @@ on:
     types: [opened, reopened, synchronize, labeled, edited]
   pull_request_review_comment:
     types: [created]
+  merge_group:
   # Pull requests share only what the default branch has cached.
   push:
     branches: [main]
@@ -14,23 +15,23 @@ permissions: {}
 jobs:
   review:
     if: >-
-      github.event.pull_request && (
+      github.event.merge_group || github.event.pull_request && (
       !github.event.label && !github.event.comment && github.event.action != 'edited'
       || github.event.changes.base
       || github.event.label.name == 'squad:approve-budget'
       || startsWith(github.event.comment.body, '/squad overturn'))
     # A skipped job counts as passed, so it must not have the name of the required check.
     name: >-
-      ${{ github.event.pull_request && (
+      ${{ (github.event.merge_group || github.event.pull_request && (
       !github.event.label && !github.event.comment && github.event.action != 'edited'
       || github.event.changes.base
       || github.event.label.name == 'squad:approve-budget'
-      || startsWith(github.event.comment.body, '/squad overturn'))
+      || startsWith(github.event.comment.body, '/squad overturn')))
       && 'squad-host' || 'no review needed' }}
     runs-on: ubuntu-latest
     timeout-minutes: 60
     concurrency:
-      group: squad-host-${{ github.event.pull_request.number }}
+      group: squad-host-${{ github.event.pull_request.number || github.ref }}
       cancel-in-progress: ${{ github.event.action == 'synchronize' }}
     permissions:
       contents: read

@@ -23,7 +23,9 @@ pub fn is_github_actions() -> bool {
 }
 
 pub(super) fn is_pull_request_job() -> bool {
-    let is_ours = |event: String| event.starts_with("pull_request") || event == "issue_comment";
+    let is_ours = |event: String| {
+        event.starts_with("pull_request") || matches!(&*event, "issue_comment" | "merge_group")
+    };
     is_github_actions() && given("GITHUB_EVENT_NAME").is_some_and(is_ours)
 }
 
@@ -31,7 +33,9 @@ pub(super) fn is_pull_request_job() -> bool {
 pub(super) fn pull_request(repository: &Repository) -> Result<Option<PullRequest>> {
     let event = event().context("cannot read the event in GITHUB_EVENT_PATH")?;
     let subject = if event["issue"]["pull_request"].is_object() { "issue" } else { "pull_request" };
-    let Some(number) = event[subject]["number"].as_u64().or(event["number"].as_u64()) else {
+    let group = Some(&event["merge_group"]).filter(|group| group.is_object());
+    let number = event[subject]["number"].as_u64().or(event["number"].as_u64());
+    let Some(number) = number.or_else(|| queued_number(group?)) else {
         anyhow::ensure!(event["issue"].is_object(), "the job's event names no pull request");
         return Ok(None);
     };
@@ -42,21 +46,19 @@ pub(super) fn pull_request(repository: &Repository) -> Result<Option<PullRequest
         GitHub::new(&api, graphql.as_deref(), token, &name, number)
     };
     let forge = token.as_ref().map(connect).transpose()?;
-    let pull = match (subject, &forge) {
-        ("issue", Some(forge)) => &forge.pull_request()?,
-        ("issue", None) => anyhow::bail!("a job that a comment starts needs GITHUB_TOKEN"),
-        _ => &event["pull_request"],
+    let pull = match &forge {
+        _ if event["pull_request"].is_object() => &event["pull_request"],
+        Some(forge) => &forge.pull_request()?,
+        None => anyhow::bail!("a job that a comment or a merge queue starts needs GITHUB_TOKEN"),
     };
 
-    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-    let head = commit_id(&text(&pull["head"]["sha"]))?;
-    // The event's base can be older than what the branch has merged. The test merge's cannot,
-    // but just after a change of base it may still be the merge into the old one.
-    let test_merge = given("GITHUB_SHA").filter(|_| event["changes"]["base"].is_null());
-    let test_merge = test_merge.map(|merge| repository.first_two_parents(&merge));
-    let base = match test_merge.transpose()?.as_deref() {
-        Some([base, merged]) if *merged == head => base.clone(),
-        _ => commit_id(&text(&pull["base"]["sha"]))?,
+    let own_head = commit_id(&text(&pull["head"]["sha"]))?;
+    let (base, head, queued_head) = match group {
+        Some(group) => {
+            let commit = |key: &str| commit_id(&text(&group[key]));
+            (commit("base_sha")?, commit("head_sha")?, Some(own_head))
+        }
+        None => (base_of(pull, &own_head, &event, repository)?, own_head, None),
     };
     Ok(Some(PullRequest {
         name: format!("pull request {number}"),
@@ -72,8 +74,30 @@ pub(super) fn pull_request(repository: &Repository) -> Result<Option<PullRequest
         forge: forge.map(|forge| Box::new(forge) as _),
         base,
         head,
+        queued_head,
         token,
     }))
+}
+
+/// The event's base can be older than what the branch has merged. The test merge's cannot, but just
+/// after a change of base it may still be the merge into the old one.
+fn base_of(pull: &Value, head: &str, event: &Value, repository: &Repository) -> Result<String> {
+    let test_merge = given("GITHUB_SHA").filter(|_| event["changes"]["base"].is_null());
+    let test_merge = test_merge.map(|merge| repository.first_two_parents(&merge));
+    match test_merge.transpose()?.as_deref() {
+        Some([base, merged]) if merged == head => Ok(base.clone()),
+        _ => commit_id(&text(&pull["base"]["sha"])),
+    }
+}
+
+/// Only the group's branch names its pull request: `gh-readonly-queue/BASE/pr-NUMBER-COMMIT`.
+fn queued_number(group: &Value) -> Option<u64> {
+    let name = group["head_ref"].as_str()?.rsplit('/').next()?;
+    name.strip_prefix("pr-")?.split('-').next()?.parse().ok()
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_default().to_owned()
 }
 
 pub(super) fn token() -> Option<JobToken> {

@@ -38,6 +38,7 @@ pub(super) fn pull_request(repository: &Repository) -> Result<PullRequest> {
         head: commit_id(&head)?,
         branch: about("SOURCE_BRANCH_NAME").unwrap_or_default(),
         is_from_fork: about("SOURCE_PROJECT_ID").is_some_and(|source| source != project),
+        queued_head: None,
         is_just_approved: false,
         platform: &GITLAB,
         files_url: about("PROJECT_URL").map(|url| url + "/-/blob").unwrap_or_default(),

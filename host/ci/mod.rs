@@ -31,6 +31,8 @@ pub struct PullRequest {
     pub head: String,
     pub branch: String,
     pub is_from_fork: bool,
+    /// In a merge queue, the pull request's own head. `head` is then the commit that would be merged.
+    queued_head: Option<String>,
     /// The job was started by the label that approves the budget.
     is_just_approved: bool,
     platform: &'static Platform,
@@ -104,11 +106,20 @@ impl PullRequest {
         Remote { repository, name: "origin".into(), login }
     }
 
+    /// Its job then only judges: it posts and fixes nothing.
+    pub fn is_queued(&self) -> bool {
+        self.queued_head.is_some()
+    }
+
+    fn own_head(&self) -> &str {
+        self.queued_head.as_ref().unwrap_or(&self.head)
+    }
+
     /// Before anything is paid for. A fork's job may well have no token, and then does not post.
     pub fn require_token(&self) -> Result<()> {
         let Platform { token_variable, permission, .. } = self.platform;
         ensure!(
-            self.forge.is_some() || self.is_from_fork,
+            self.forge.is_some() || self.is_from_fork || self.is_queued(),
             "`--post` needs a token in {token_variable}, with {permission}"
         );
         Ok(())
@@ -150,7 +161,7 @@ impl PullRequest {
         let mut read = || -> Result<()> {
             let comments = forge.comments()?;
             heard.overturns.replies = replies::overturns(forge, &comments, &mut heard.notices);
-            heard.approves_budget |= approval::is_given(forge, &comments, &self.head)?;
+            heard.approves_budget |= approval::is_given(forge, &comments, self.own_head())?;
             Ok(())
         };
         if let Err(error) = read() {
@@ -162,7 +173,7 @@ impl PullRequest {
     pub fn how_to_approve(&self) -> String {
         format!(
             "To approve that for commit {:.10}, add the label `{}`{}",
-            self.head,
+            self.own_head(),
             approval::LABEL,
             self.platform.then
         )

@@ -21,19 +21,24 @@ const SETTLING_TIME: Duration = Duration::from_secs(1);
 pub enum Posted {
     /// Or there was no need to.
     Yes,
-    /// The job of a fork may not write.
-    ReadOnly,
+    /// With the reason.
+    No(&'static str),
 }
+
+const READ_ONLY: Posted = Posted::No("the job of a fork may not comment");
 
 impl PullRequest {
     /// `report` is of `change`, which ends at the head, or at a fix that this job pushed. What the
     /// user should know is added to its notices.
     pub fn post(&self, report: &mut Report, change: &Change, is_approved: bool) -> Result<Posted> {
-        let Some(forge) = self.forge.as_deref() else { return Ok(Posted::ReadOnly) };
+        if self.is_queued() {
+            return Ok(Posted::No("this is the job of a merge queue"));
+        }
+        let Some(forge) = self.forge.as_deref() else { return Ok(READ_ONLY) };
         match self.update(forge, report, change, is_approved) {
             Ok(()) => Ok(Posted::Yes),
             Err(error) if Failure::of(&error) != Some(Failure::Forbidden) => Err(error),
-            Err(_) if self.is_from_fork => Ok(Posted::ReadOnly),
+            Err(_) if self.is_from_fork => Ok(READ_ONLY),
             Err(error) => Err(error.context(format!(
                 "{} needs {}",
                 self.platform.token_variable, self.platform.permission

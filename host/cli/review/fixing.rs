@@ -14,9 +14,10 @@ impl Conductor<'_> {
         let repository = session.workspace.repository()?;
         let pull_request = self.pull_request.map(|(pull_request, _)| pull_request);
         let destination = match pull_request {
-            Some(fork) if fork.is_from_fork => {
+            Some(other) if other.is_from_fork || other.is_queued() => {
+                let whose = if other.is_from_fork { "a fork" } else { "a merge queue" };
                 let mut reviewed = self.review(target, 0.0)?;
-                reviewed.report.notices.push("a fork's code is reviewed, and not fixed".into());
+                reviewed.report.notices.push(format!("{whose}'s code is reviewed, and not fixed"));
                 return Ok((reviewed, Ok(())));
             }
             Some(own) => {

@@ -174,8 +174,8 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         Some((pull_request, _)) => pull_request.post(&mut report, &change, is_approved),
         None => Ok(Posted::Yes),
     };
-    if matches!(posted, Ok(Posted::ReadOnly)) {
-        report.notices.push("nothing was posted, as the job of a fork may not comment".into());
+    if let Ok(Posted::No(reason)) = posted {
+        report.notices.push(format!("nothing was posted, as {reason}"));
     }
 
     report.notices.iter().for_each(|notice| terminal::notice(notice));

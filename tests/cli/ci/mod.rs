@@ -7,6 +7,7 @@ mod faults;
 #[cfg(unix)]
 mod fixing;
 mod posting;
+mod queue;
 mod steering;
 
 use std::cell::Cell;

@@ -43,6 +43,8 @@ pub enum Trigger<'a> {
     Reply,
     /// The latest comment in the conversation.
     Comment,
+    /// It enters GitHub's merge queue.
+    Queued,
 }
 
 /// It stops when dropped, and then panics if a request broke a rule that no correct client breaks.

@@ -24,8 +24,10 @@ pub fn variables(
         Trigger::Comment => {
             (forge.version().base_tip.clone(), format!("refs/heads/{}", forge.pull().base_branch))
         }
+        Trigger::Queued => (test_merge(forge), queue_ref(forge)),
         _ => (test_merge(forge), merge_ref()),
     };
+    let is_read_only = forge.pull().is_fork && !matches!(trigger, Trigger::Queued);
     let write = |name, text: &str| {
         let path = scratch.join(name);
         fs::create_dir_all(scratch)
@@ -47,7 +49,7 @@ pub fn variables(
         ("GITHUB_SERVER_URL", forge.url.clone()),
         ("GITHUB_SHA", commit),
         ("GITHUB_STEP_SUMMARY", write("step-summary.md", "")),
-        ("GITHUB_TOKEN", if forge.pull().is_fork { READ_ONLY_TOKEN.into() } else { forge.token() }),
+        ("GITHUB_TOKEN", if is_read_only { READ_ONLY_TOKEN.into() } else { forge.token() }),
     ]
 }
 
@@ -77,6 +79,15 @@ fn event(forge: &Forge, trigger: Trigger, labels: &[String]) -> (&'static str, V
             let issue = json!({ "number": NUMBER, "pull_request": shapes::pull_link(forge) });
             ("issue_comment", json!({ "action": "created", "comment": comment, "issue": issue }))
         }
+        Trigger::Queued => {
+            let group = json!({
+                "head_sha": test_merge(forge),
+                "head_ref": queue_ref(forge),
+                "base_sha": forge.version().base_tip,
+                "base_ref": format!("refs/heads/{}", forge.pull().base_branch),
+            });
+            ("merge_group", json!({ "action": "checks_requested", "merge_group": group }))
+        }
     }
 }
 
@@ -89,6 +100,11 @@ pub fn test_merge(forge: &Forge) -> String {
         repository.git(&["commit-tree", &tree, "-p", base_tip, "-p", head, "-m", &subject]);
     repository.git(&["update-ref", &merge_ref(), &commit]);
     commit
+}
+
+fn queue_ref(forge: &Forge) -> String {
+    let (branch, tip) = (&forge.pull().base_branch, &forge.version().base_tip);
+    format!("refs/heads/gh-readonly-queue/{branch}/pr-{NUMBER}-{tip}")
 }
 
 fn merge_ref() -> String {
