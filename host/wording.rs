@@ -28,3 +28,11 @@ pub fn percent(share: f64) -> String {
 pub fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
+
+/// Ends in `…` if it had to be cut.
+pub fn shortened(text: &str, most_bytes: usize) -> String {
+    if text.len() <= most_bytes {
+        return text.to_owned();
+    }
+    format!("{}…", &text[..text.floor_char_boundary(most_bytes - '…'.len_utf8())])
+}

@@ -13,11 +13,12 @@ use crate::change::decode;
 use crate::disk;
 use crate::dispatch::{self, Attempt, Dispatch, Outcome, Plan, Planner, Runner};
 use crate::git::absolute;
-use crate::output::{self, Format, Page, shortened};
+use crate::output::{self, Format, Page};
 use crate::session::Session;
 use crate::settings::{Provider, Settings};
 use crate::state::Event;
 use crate::state::events::EVENTS_FILE;
+use crate::wording::{shortened, some_of};
 
 const PLAN_BYTES: usize = 4 << 20;
 const EXAMPLES: &str = "\

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use super::message::{Commit, Message};
 use super::runner::Silence;
 use super::{Attempt, Run, Status, Task};
-use crate::output::shortened;
 use crate::parallel::lock;
+use crate::wording::shortened;
 
 const TITLE_BYTES: usize = 70;
 const WORDS_BYTES: usize = 4000;

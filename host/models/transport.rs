@@ -14,8 +14,9 @@ use crate::sandbox::{
     Failure, FailureKind, HttpRequest, HttpResponse, ProgramOutput, ProgramRun, Request, Response,
 };
 
-/// A streamed reply takes about 200 bytes a token.
-const REPLY_BYTES: usize = 32 << 20;
+/// A streamed reply wraps each token in a few hundred bytes.
+const BYTES_A_TOKEN: usize = 512;
+const SPARE_MIB: usize = 1;
 
 pub(super) struct Transport {
     runtime: Runtime,
@@ -34,8 +35,21 @@ pub(super) enum Broken {
 pub(super) struct Caller<'a> {
     pub agent: &'a str,
     pub model: Option<&'a str>,
+    /// The most that the model was asked for.
+    pub output_tokens: u32,
     /// Called when a successful answer starts to arrive.
     pub on_start: &'a dyn Fn(),
+}
+
+impl Caller<'_> {
+    /// No honest answer is longer.
+    fn most_bytes(&self) -> usize {
+        ((self.output_tokens as usize * BYTES_A_TOKEN).div_ceil(1 << 20) + SPARE_MIB) << 20
+    }
+
+    fn too_large(&self) -> Broken {
+        Broken::Lost(over_limit("answer", self.most_bytes()))
+    }
 }
 
 impl Transport {
@@ -140,10 +154,10 @@ impl Transport {
             if body.is_empty() && status.is_success() {
                 (caller.on_start)();
             }
-            body.extend(bytes);
-            if body.len() > REPLY_BYTES {
-                return Err(too_large());
+            if body.len() + bytes.len() > caller.most_bytes() {
+                return Err(caller.too_large());
             }
+            body.extend(bytes);
         }
         let headers = response
             .headers()
@@ -170,20 +184,24 @@ async fn execute(
             format!("cannot run `{program}`: {error}. Is it installed and on PATH?"),
         ))
     };
-    let folder = tempfile::tempdir().map_err(cannot_start)?;
+    let no_scratch = |error| {
+        let message = format!("cannot write to {}: {error}", std::env::temp_dir().display());
+        Broken::Unsent(failure(FailureKind::Rejected, message))
+    };
+    let folder = tempfile::tempdir().map_err(no_scratch)?;
     for (name, text) in &run.files {
-        std::fs::write(folder.path().join(name), text).map_err(cannot_start)?;
+        std::fs::write(folder.path().join(name), text).map_err(no_scratch)?;
     }
     let mut command = tokio::process::Command::new(program);
     command.args(arguments).args(&run.arguments).current_dir(folder.path());
     command.env("SQUAD_AGENT", caller.agent).env("SQUAD_MODEL", caller.model.unwrap_or_default());
-    match process::run(command, &run.stdin, REPLY_BYTES).await {
+    match process::run(command, &run.stdin, caller.most_bytes()).await {
         Ok(Output { exit_code, stdout, stderr }) => Ok(ProgramOutput { exit_code, stdout, stderr }),
         Err(Fault::CannotStart(error)) => Err(cannot_start(error)),
         Err(Fault::CannotRead(error)) => {
             Err(Broken::Lost(failure(FailureKind::Unavailable, error.to_string())))
         }
-        Err(Fault::PrintsTooMuch) => Err(too_large()),
+        Err(Fault::PrintsTooMuch) => Err(caller.too_large()),
     }
 }
 
@@ -211,9 +229,6 @@ pub(super) fn failure(kind: FailureKind, message: String) -> Failure {
     Failure { kind, message, retry_after_seconds: None }
 }
 
-fn too_large() -> Broken {
-    Broken::Lost(failure(
-        FailureKind::Unreadable,
-        format!("the answer is over the limit of {} MiB", REPLY_BYTES >> 20),
-    ))
+pub(super) fn over_limit(what: &str, bytes: usize) -> Failure {
+    failure(FailureKind::Unreadable, format!("the {what} is over the limit of {} MiB", bytes >> 20))
 }

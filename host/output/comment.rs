@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use reqwest::Url;
 
-use super::escape::{code_block, code_span, markdown_prose, printable, shortened};
+use super::escape::{code_block, code_span, markdown_prose, printable};
 use super::prose::markdown_blocks;
 use super::{facts, markdown};
 use crate::finding::Finding;
 use crate::review::{Overturned, Report};
-use crate::wording::count;
+use crate::wording::{count, shortened};
 
 /// GitHub takes 65,536 characters, and the marker needs some.
 const COMMENT_BYTES: usize = 62_000;

@@ -46,14 +46,6 @@ pub(super) fn inert_json(json: &str) -> String {
     inert
 }
 
-/// Ends in `…` if it had to be cut.
-pub fn shortened(text: &str, most_bytes: usize) -> String {
-    if text.len() <= most_bytes {
-        return text.to_owned();
-    }
-    format!("{}…", &text[..text.floor_char_boundary(most_bytes - '…'.len_utf8())])
-}
-
 fn steers(c: char) -> bool {
     c.is_control() && !matches!(c, '\n' | '\t')
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

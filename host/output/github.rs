@@ -1,12 +1,12 @@
 //! GitHub Actions: annotations for the log, and a page for the step summary.
 
 use super::annotation::{Annotation, TOOL, annotations, incompleteness, utf16_width};
-use super::escape::{one_line, printable, shortened, without_commands};
+use super::escape::{one_line, printable, without_commands};
 use super::prose::markdown_prose;
 use super::{Screen, markdown, text};
 use crate::finding::Severity;
 use crate::review::Report;
-use crate::wording::count;
+use crate::wording::{count, shortened};
 
 /// The runner drops any more of one level in a step, without a word.
 const MOST_OF_A_LEVEL: usize = 10;

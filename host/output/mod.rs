@@ -16,9 +16,7 @@ mod text;
 
 use clap::ValueEnum;
 
-pub use escape::{
-    code_block, code_span, markdown_prose, one_line, printable, shortened, without_commands,
-};
+pub use escape::{code_block, code_span, markdown_prose, one_line, printable, without_commands};
 pub use github::{step_summary, workflow_annotations};
 pub use page::Page;
 pub use prose::markdown_blocks;

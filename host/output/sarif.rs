@@ -6,11 +6,11 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::annotation::{Annotation, TOOL, annotations, incompleteness, utf16_width};
-use super::escape::{one_line, printable, shortened};
+use super::escape::{one_line, printable};
 use super::prose::markdown_paragraphs;
 use crate::finding::{Related, Severity, is_security_class, published_classes};
 use crate::review::Report;
-use crate::wording::count;
+use crate::wording::{count, shortened};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";

@@ -11,7 +11,7 @@ const EXCERPT_LINES: u32 = 8;
 const EXCERPT_MARGIN_BYTES: usize = 200;
 const EXCERPT_FLAGGED_BYTES: usize = 1000;
 /// A fix restates whole lines, which in minified code would be the whole file for each finding.
-const FIXED_LINES_BYTES: usize = 16 << 10;
+pub(super) const FIX_BYTES: usize = 16 << 10;
 
 /// A file that findings point into.
 pub(super) struct Source<'a> {
@@ -80,16 +80,15 @@ impl Source<'_> {
         let flagged = claim.bytes.start.min(whole.end)..claim.bytes.end.min(whole.end);
         let column =
             |line, offset| text[text.line_range(line).start..offset].chars().count() as u32 + 1;
-        let fix =
-            claim.fix.as_ref().filter(|_| whole.len() <= FIXED_LINES_BYTES).map(|replacement| {
-                let before = &text[whole.start..flagged.start];
-                match text.get(claim.bytes.end..whole.end) {
-                    Some(after) => format!("{before}{replacement}{after}"),
-                    None => {
-                        format!("{before}{}", replacement.strip_suffix('\n').unwrap_or(replacement))
-                    }
+        let fix = claim.fix.as_ref().filter(|_| whole.len() <= FIX_BYTES).map(|replacement| {
+            let before = &text[whole.start..flagged.start];
+            match text.get(claim.bytes.end..whole.end) {
+                Some(after) => format!("{before}{replacement}{after}"),
+                None => {
+                    format!("{before}{}", replacement.strip_suffix('\n').unwrap_or(replacement))
                 }
-            });
+            }
+        });
         let finding = Finding {
             line: Some(*lines.start()),
             end_line: Some(*lines.end()),

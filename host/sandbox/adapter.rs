@@ -68,13 +68,9 @@ impl Adapter {
     }
 
     pub fn decode(&self, target: &Target, response: &Response) -> Result<Reply> {
-        let input_bytes = match response {
-            Response::Http(http) => http.body.len(),
-            Response::Program(output) => output.stdout.len(),
-        };
         let mut reply = self.plugin(target).call(
             Imports,
-            input_bytes,
+            response.size(),
             ("decode", (target, response)),
             |plugin, store| {
                 plugin
@@ -89,6 +85,16 @@ impl Adapter {
             .iter_mut()
             .for_each(|usage| usage.cost_usd = usage.cost_usd.filter(|usd| *usd >= 0.0));
         Ok(reply)
+    }
+}
+
+impl Response {
+    /// In bytes.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Http(http) => http.body.len(),
+            Self::Program(output) => output.stdout.len(),
+        }
     }
 }
 

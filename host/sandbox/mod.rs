@@ -28,7 +28,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 pub use adapter::{
     Adapter, Effort, Failure, FailureKind, HttpRequest, HttpResponse, ProgramOutput, ProgramRun,
-    Prompt, Request, Response, Target, Usage, Work,
+    Prompt, Reply, Request, Response, Target, Usage, Work,
 };
 pub use chunker::{Chunk, ChunkPlan, Chunker, Strategy};
 pub use classifier::{Classifier, Route};

@@ -21,6 +21,7 @@ mod layers;
 mod learnings;
 #[cfg(unix)]
 mod linters;
+mod long_replies;
 mod lsp;
 #[cfg(unix)]
 mod manual;

@@ -6,9 +6,8 @@ use serde_json::Value;
 use super::{parts, verdicts};
 use crate::dashboard::activity::Entry;
 use crate::dashboard::chart::Tone;
-use crate::output::shortened;
 use crate::state::events::{FIX_APPLIED, FIX_ROUND, OVERTURNED, RAISED, REINSTATED};
-use crate::wording::usd;
+use crate::wording::{shortened, usd};
 
 const MOST_BYTES_A_DETAIL: usize = 160;
 

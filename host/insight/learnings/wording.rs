@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use jiff::civil::Date;
 use regex::Regex;
 
-use crate::output::{printable, shortened};
-use crate::wording::single_spaced;
+use crate::output::printable;
+use crate::wording::{shortened, single_spaced};
 
 const SUMMARY_BYTES: usize = 200;
 const TITLE_BYTES: usize = 100;

@@ -9,8 +9,8 @@ use super::{MOST_MARKS, Note};
 use crate::lsp::document::Document;
 use crate::lsp::editor::Editor;
 use crate::lsp::watch;
-use crate::output::shortened;
 use crate::team::backlog::{self, BACKLOG_FILE, Item, NAME_CHARACTERS, NewItem};
+use crate::wording::shortened;
 
 pub fn hints(document: &Document) -> Vec<Note> {
     let known = document.setup.as_ref().zip(document.place.as_ref());

@@ -1,11 +1,19 @@
 //! One try of one model: wait for its turn and the budget, send, bill and decode.
 
+use std::sync::Mutex;
+
 use super::{Client, LONGEST_PAUSE_SECONDS, Question, tokens_in};
 use crate::models::catalogue::Source;
 use crate::models::transport::{self, Broken, Caller};
 use crate::models::{Access, Model, Stop, StopKind};
-use crate::sandbox::{Effort, Failure, FailureKind, Prompt, Request, Target, Usage};
+use crate::parallel::lock;
+use crate::sandbox::{
+    Effort, Failure, FailureKind, Prompt, Reply, Request, Response, Target, Usage,
+};
 use crate::settings::Provider;
+
+/// Several times what any output limit leaves room for.
+const TEXT_BYTES: usize = 1 << 20;
 
 /// What differs from one try to the next.
 pub(super) struct Attempt {
@@ -85,6 +93,7 @@ impl Client<'_> {
         let caller = Caller {
             agent: question.agent,
             model: model.id.as_deref(),
+            output_tokens: attempt.output_tokens,
             on_start: &|| question.turn.release(),
         };
         let bill = |usage: Usage| ticket.bill(question.agent, model, &usage);
@@ -101,13 +110,16 @@ impl Client<'_> {
                     Miss::Failure(failure)
                 }
             })?;
-        let reply = self.adapter.decode(&target, &response).map_err(plugin_failed)?;
+        let reply = self.decode(&target, &response).map_err(plugin_failed)?;
         let guess = reply
             .outcome
             .as_ref()
             .ok()
             .map(|text| Usage::guess(input_tokens, tokens_in(text.len())));
         reply.usage.or(guess).map(bill);
+        if reply.outcome.as_ref().is_ok_and(|text| text.len() > TEXT_BYTES) {
+            return Err(Miss::Failure(transport::over_limit("reply's text", TEXT_BYTES)));
+        }
         reply.outcome.inspect(|_| self.health.answered(model)).map_err(|failure| {
             let retry_after_seconds = failure
                 .retry_after_seconds
@@ -118,6 +130,13 @@ impl Client<'_> {
             self.learn_if_down(model, &failure);
             Miss::Failure(failure)
         })
+    }
+
+    fn decode(&self, target: &Target, response: &Response) -> anyhow::Result<Reply> {
+        // An adapter needs many times the memory of what it reads.
+        static READING_A_LARGE_ONE: Mutex<()> = Mutex::new(());
+        let _alone = (response.size() > TEXT_BYTES).then(|| lock(&READING_A_LARGE_ONE));
+        self.adapter.decode(target, response)
     }
 
     fn learn_if_down(&self, model: &Model, failure: &Failure) {

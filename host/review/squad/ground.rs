@@ -78,7 +78,7 @@ impl<'a> Grounder<'a> {
             // Which file a promise belongs to is a guess, and must not change its fingerprint.
             let anchor = digest::of_parts(&[&claim.class, &Folded::new(&stated.quote).text]);
             let detail = if is_promise {
-                format!("{}\n\nThe promise: \"{}\"", claim.detail, stated.quote.trim())
+                format!("{}\n\nThe promise: \"{:.1000}\"", claim.detail, stated.quote.trim())
             } else {
                 claim.detail.clone()
             };

@@ -10,6 +10,13 @@ use serde_json::{Value, json};
 
 use crate::finding::Severity;
 use crate::models::schema::{any_case, list, object, one_of, or_default, text};
+use crate::review::present::FIX_BYTES;
+use crate::wording::shortened;
+
+/// For a title or a class.
+const LINE_BYTES: usize = 500;
+/// For a detail, a reason, a summary or a path.
+const PROSE_BYTES: usize = 8000;
 
 /// A finding as a model states it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -33,6 +40,7 @@ pub struct Stated {
 
 #[derive(Deserialize)]
 pub struct ReviewerReply {
+    #[serde(deserialize_with = "bounded")]
     pub findings: Vec<Stated>,
     #[serde(default, deserialize_with = "or_default")]
     pub needs: Vec<String>,
@@ -41,7 +49,7 @@ pub struct ReviewerReply {
 #[derive(Deserialize)]
 pub struct NandoReply {
     pub rulings: Vec<Ruling>,
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default, deserialize_with = "prose")]
     pub summary: String,
     #[serde(default, deserialize_with = "or_default")]
     pub systemic: Vec<String>,
@@ -54,7 +62,7 @@ pub struct Ruling {
     pub ruling: Decision,
     #[serde(default, deserialize_with = "severity_if_any")]
     pub severity: Option<Severity>,
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default, deserialize_with = "prose")]
     pub reason: String,
 }
 
@@ -68,10 +76,10 @@ pub enum Decision {
 
 #[derive(Deserialize)]
 pub struct EmilyReply {
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default, deserialize_with = "bounded_if_any")]
     pub findings: Vec<Stated>,
     pub verdict: String,
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default, deserialize_with = "prose")]
     pub summary: String,
 }
 
@@ -97,6 +105,32 @@ fn findings() -> Value {
 
 fn severities() -> Value {
     one_of(&["blocker", "must-fix", "recommended", "nit"])
+}
+
+impl Stated {
+    /// Words are cut. Code is not: a part of a fix would break the file.
+    fn bounded(mut self) -> Self {
+        self.detail = shortened(&self.detail, PROSE_BYTES);
+        if self.fix.len() > FIX_BYTES {
+            self.fix.clear();
+            self.detail +=
+                &format!("\n\nIts fix is over {} KiB, and is left out.", FIX_BYTES >> 10);
+        }
+        let [class, title] = [&self.class, &self.title].map(|it| shortened(it.trim(), LINE_BYTES));
+        Self { class, title, file: shortened(&self.file, PROSE_BYTES), ..self }
+    }
+}
+
+fn bounded<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Stated>, D::Error> {
+    Ok(Vec::deserialize(from)?.into_iter().map(Stated::bounded).collect())
+}
+
+fn bounded_if_any<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Stated>, D::Error> {
+    or_default(from).map(|all: Vec<Stated>| all.into_iter().map(Stated::bounded).collect())
+}
+
+fn prose<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    or_default(from).map(|words: String| shortened(&words, PROSE_BYTES))
 }
 
 /// It is only a hint, so one that makes no sense is no reason to ask again.

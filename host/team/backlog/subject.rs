@@ -5,10 +5,10 @@ use anyhow::Result;
 use super::{BACKLOG_FILE, Item, Status};
 use crate::digest;
 use crate::forge::Issue;
-use crate::output::{code_span, markdown_blocks, markdown_prose, one_line, shortened};
+use crate::output::{code_span, markdown_blocks, markdown_prose, one_line};
 use crate::sandbox::Plugins;
 use crate::state::backlog::Proposal;
-use crate::wording::single_spaced;
+use crate::wording::{shortened, single_spaced};
 
 pub(super) const BACKLOG: &str = "backlog";
 pub(super) const PROPOSAL: &str = "proposal";
