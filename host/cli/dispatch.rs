@@ -243,6 +243,9 @@ fn exit(outcome: &Outcome) -> Exit {
 /// All but the JSON. `next_step` is empty for the usual one.
 fn print(arguments: &Arguments, outcome: &Outcome, next_step: &str) -> Result<()> {
     outcome.notices.iter().for_each(|notice| terminal::notice(notice));
+    if outcome.tasks.iter().any(|task| task.kept || task.superseded.is_some()) {
+        terminal::notice("`git worktree remove --force` and `git branch -D` clear what is kept");
+    }
     let mut page = Page::default();
     page.list("Tasks", outcome.tasks.iter().map(describe));
     let ending = match (&outcome.conflict, &outcome.branch) {
@@ -286,11 +289,14 @@ fn describe(task: &Attempt) -> String {
         task.reason.as_ref().map_or("picked".into(), |reason| format!("not picked, as {reason}"));
     let blockers = task.blockers.iter().map(|it| format!("{}: {}", it.kind, it.detail));
     let kept = task.kept.then(|| format!("Kept: `{}` in `{}`", task.branch, task.worktree));
+    let removed = (!task.removed.is_empty())
+        .then(|| format!("Removed with its worktree: {}", some_of(&task.removed, 5)));
     let superseded = task.superseded.iter().map(|first| format!("The first try is in `{first}`"));
     let parts = [format!("{title}: {fate}"), task.summary.clone()]
         .into_iter()
         .chain(blockers)
         .chain(kept)
+        .chain(removed)
         .chain(superseded);
     parts
         .filter(|part| !part.is_empty())

@@ -1,13 +1,9 @@
-//! Picks the tasks that are done onto one branch, and clears away only those.
+//! Picks the tasks that are done onto one branch.
 
-use std::path::Path;
-
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
-use super::verify::uncommitted;
-use super::{Attempt, Outcome, Run, Status, Task};
-use crate::git::Repository;
+use super::{Attempt, Outcome, Run, Status};
 use crate::wording::some_of;
 
 #[derive(Serialize)]
@@ -84,26 +80,6 @@ impl Run<'_> {
         let branch = format!("{}/integration", self.prefix);
         repository.switch_to_new(&branch, &self.base)?;
         Ok(branch)
-    }
-
-    fn clean_up(&self, task: &mut Attempt, planned: &Task) -> Result<()> {
-        let (worktree, tip) =
-            (Path::new(&task.worktree), &task.commits[task.commits.len() - 1].sha);
-        let own = Repository::of_worktree(worktree)?;
-        let changes = uncommitted(&own, planned)?;
-        let are_leavings =
-            changes == task.leavings && changes.iter().all(|it| it.starts_with(['?', '!']));
-        ensure!(changes.is_empty() || are_leavings, "it holds uncommitted work");
-        ensure!(own.commit("HEAD")? == *tip, "it holds commits that were not picked");
-        ensure!(!own.is_locked(), "it is locked");
-        // A pick brings only the id of a submodule's commit.
-        if let Some(path) = task.touched.iter().find(|it| worktree.join(it).join(".git").exists()) {
-            bail!("it may hold the only copy of the commits in `{path}`");
-        }
-        drop(own);
-        self.repository.delete_worktree(worktree)?;
-        task.kept = false;
-        self.repository.delete_branch(&task.branch, tip)
     }
 }
 

@@ -2,6 +2,7 @@
 //! It never pushes, forces, amends or rebases, and keeps no state but git's own.
 
 mod attempt;
+mod clean;
 mod integrate;
 mod message;
 mod paths;
@@ -76,11 +77,13 @@ pub struct Attempt {
     pub worktree: String,
     /// The worktree and the branch are still there.
     pub kept: bool,
+    /// The caches and the validation's leavings that went with the worktree.
+    pub removed: Vec<String>,
     /// The worktree of the attempt that this one retried.
     pub superseded: Option<String>,
     #[serde(skip)]
     touched: Vec<String>,
-    /// What validation left in a worktree that had been clean.
+    /// What validation added to a worktree that had been clean, as git's status lists it.
     #[serde(skip)]
     leavings: Vec<String>,
 }

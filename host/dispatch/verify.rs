@@ -1,5 +1,6 @@
 //! Holds a task that says it is done to what git and its validation say.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
@@ -10,8 +11,8 @@ use crate::git::Repository;
 use crate::linters::confined;
 use crate::wording::some_of;
 
-/// As git's status lists it. An ignored path is work if the plan names it; others are taken for
-/// caches and installed packages.
+/// As git's status lists it. Of the ignored paths it has those that the plan names, since validation
+/// may need the others, such as installed packages.
 pub(super) fn uncommitted(worktree: &Repository, task: &Task) -> Result<Vec<String>> {
     let ignored = worktree.ignored_among(&task.files)?.into_iter().map(|it| format!("!! {it}"));
     Ok(worktree.changes()?.into_iter().chain(ignored).collect())
@@ -45,8 +46,10 @@ impl Run<'_> {
 
         let Some(validate) = &task.validate else { return Ok(()) };
         if uncommitted(&own, task)?.is_empty() && own.commit("HEAD")? == tip {
+            let before: HashSet<String> = own.ignored()?.into_iter().collect();
             self.validate(validate, worktree)?;
             attempt.leavings = uncommitted(&own, task)?;
+            attempt.leavings.extend(own.ignored()?.into_iter().filter(|it| !before.contains(it)));
             return Ok(());
         }
         // What is not committed will not be picked, and so must not help it pass.

@@ -21,9 +21,22 @@ const PATHS_AT_ONCE: usize = 100;
 impl Repository {
     /// Two letters of status, a space and a path, for each file that is not as HEAD has it.
     pub fn changes(&self) -> Result<Vec<String>> {
+        self.status("--ignored=no")
+    }
+
+    /// In the same form, each file or folder that a pattern has git ignore.
+    pub fn ignored(&self) -> Result<Vec<String>> {
+        let mut listed = self.status("--ignored=matching")?;
+        let is_empty =
+            |path| self.root.join(path).read_dir().is_ok_and(|mut it| it.next().is_none());
+        listed.retain(|it| it.strip_prefix("!! ").is_some_and(|path| !is_empty(path.to_owned())));
+        Ok(listed)
+    }
+
+    fn status(&self, ignored: &str) -> Result<Vec<String>> {
         self.require_working_tree()?;
         let options = ["-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none"];
-        let listed = self.run(&[&["status", "--porcelain"][..], &options].concat())?;
+        let listed = self.run(&[&["status", "--porcelain", ignored][..], &options].concat())?;
         Ok(fields(&listed).map(|change| decode(change).into_owned()).collect())
     }
 

@@ -40,10 +40,34 @@ fn a_worktree_stays_while_it_holds_what_the_pick_did_not_bring() {
         ),
     ]);
     assert_eq!(json!(each(&outcome, "picked")), json!([true, true, true, true, false]));
-    assert_eq!(json!(each(&outcome, "kept")), json!([true, true, true, false, true]));
+    assert_eq!(json!(each(&outcome, "kept")), json!([true, true, true, true, true]));
     for (worktree, path) in each(&outcome, "worktree").iter().zip(["a.local", "lib/.git", "c.py"]) {
         assert!(Path::new(text(worktree)).join(path).exists(), "{path}");
     }
+}
+
+#[test]
+fn ignored_work_keeps_a_worktree_and_caches_go_with_it_by_name() {
+    let repo = Repo::with(&[(".gitignore", "out/\ntarget/\nnode_modules/\n*.pyc\n*.log\n")]);
+    let caches = "write b.py target/CACHEDIR.TAG node_modules/x/y.js p/m.pyc; mkdir out; finish";
+    let validated = |task| with(task, json!({"validate": "mkdir -p out; touch out/b test.log"}));
+    let tasks = [
+        validated(task("write a.py out/report.md; finish", &["a.py"])),
+        task(caches, &["b.py"]),
+        validated(writing("c.py")),
+    ];
+    let outcome = repo.dispatch(&tasks);
+    assert_eq!(json!(each(&outcome, "kept")), json!([true, false, false]));
+    assert!(Path::new(text(each(&outcome, "worktree")[0])).join("out/report.md").exists());
+    assert!(outcome.run.stderr.contains("work: out/\n"), "{}", outcome.run.stderr);
+    assert_eq!(
+        json!(each(&outcome, "removed")),
+        json!([[], ["node_modules/", "p/m.pyc", "target/"], ["out/", "test.log"]])
+    );
+
+    repo.git("switch -q main");
+    let said = repo.with_programs().run(&format!("dispatch {}", repo.planning(&tasks))).stdout;
+    assert!(said.contains("Removed with its worktree: out/, test.log."), "{said}");
 }
 
 #[test]
