@@ -28,8 +28,8 @@ impl<'a> Rulings<'a> {
 
     /// Gives the case as it was recorded, and the file that is to be committed.
     pub fn overturn(&self, case: Case, reason: &str) -> Result<(Case, PathBuf)> {
-        let case =
-            Case { by: "user".into(), reason: self.mask(reason)?, date: events::now(), ..case };
+        let (reason, _turn) = (self.mask(reason)?, self.turn()?);
+        let case = Case { by: "user".into(), reason, date: events::now(), ..case };
         let file = Dismissals::add(&self.root, &case)?;
         let mut log = self.project.lock(EVENTS_FILE)?;
         let is_new = !History::from_log(&log.text()?).holds("user", &case.fingerprint);
@@ -43,15 +43,22 @@ impl<'a> Rulings<'a> {
     /// recorded, and what the person should know.
     pub fn reinstate(&self, case: Case, reason: &str) -> Result<(Case, String)> {
         let case = Case { reason: self.mask(reason)?, ..case };
+        let _turn = self.turn()?;
+        // The log comes first: while the dismissal is there, an interrupted run can be repeated.
+        let event = Event::about(&self.project, "reinstate", REINSTATED, &case);
+        self.project.lock(EVENTS_FILE)?.append([event.line()])?;
         let next_step = if case.by == "user" {
             let file = Dismissals::remove(&self.root, &case)?;
             format!("Commit the removal of {} to share this.", file.display())
         } else {
             "It stands in your next review, whatever Nando rules.".to_owned()
         };
-        let event = Event::about(&self.project, "reinstate", REINSTATED, &case);
-        self.project.lock(EVENTS_FILE)?.append([event.line()])?;
         Ok((case, next_step))
+    }
+
+    /// So that the files and the log agree on which of two rulings was the later.
+    fn turn(&self) -> Result<impl Sized> {
+        self.project.guard("rulings")
     }
 
     /// People paste a secret to say that it is not one, and this is about to be committed.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::{Case, write};
 use crate::change::decode;
-use crate::disk::Files;
+use crate::disk::{self, Files};
 use crate::finding::Finding;
 
 pub const DISMISSALS_FOLDER: &str = ".squad/overturned";
@@ -29,16 +29,19 @@ impl Dismissals {
             Vec::new()
         });
         for fingerprint in names.iter().filter_map(|name| name.strip_suffix(".json")) {
-            let read = || -> Result<Case> {
-                let bytes = repository.read(&file(fingerprint), FILE_LIMIT)?.unwrap_or_default();
-                Ok(Case {
+            let read = || -> Result<Option<Case>> {
+                // It may have been reinstated since the folder was listed.
+                let Some(bytes) = repository.read(&file(fingerprint), FILE_LIMIT)? else {
+                    return Ok(None);
+                };
+                Ok(Some(Case {
                     fingerprint: fingerprint.to_owned(),
                     by: "user".into(),
                     ..serde_json::from_str(&decode(&bytes))?
-                })
+                }))
             };
             match read() {
-                Ok(case) => all.insert(case),
+                Ok(case) => case.into_iter().for_each(|case| all.insert(case)),
                 Err(error) => all.notices.push(format!(
                     "{} dismisses nothing, as it cannot be read: {error}",
                     file(fingerprint).display()
@@ -46,6 +49,13 @@ impl Dismissals {
             }
         }
         all
+    }
+
+    /// For watching. The folder's own time misses an edit in place, and changes that come at once.
+    pub fn paths(root: &Path) -> Vec<PathBuf> {
+        let folder = root.join(DISMISSALS_FOLDER);
+        let names = disk::list(root, Path::new(DISMISSALS_FOLDER)).unwrap_or_default();
+        names.iter().map(|name| folder.join(name)).chain([folder.clone()]).collect()
     }
 
     /// In memory only.
