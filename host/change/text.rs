@@ -18,6 +18,8 @@ struct Shared {
     /// Most of its lines ended in CRLF.
     was_crlf: bool,
     line_starts: OnceLock<Vec<usize>>,
+    /// How many characters start before each block.
+    chars_before: OnceLock<Vec<usize>>,
 }
 
 impl Text {
@@ -83,6 +85,26 @@ impl Text {
         (offset <= range.end && self.is_char_boundary(offset)).then_some(offset)
     }
 
+    /// A long line is not walked again for each of its findings.
+    pub fn chars_in(&self, bytes: Range<usize>) -> usize {
+        const BLOCK_BYTES: usize = 1024;
+        let count = |bytes: &[u8]| bytes.iter().filter(|byte| **byte & 0xC0 != 0x80).count();
+        if bytes.len() <= BLOCK_BYTES {
+            return count(&self.as_bytes()[bytes]);
+        }
+        let blocks = self.0.chars_before.get_or_init(|| {
+            let mut sums = vec![0];
+            self.as_bytes()
+                .chunks(BLOCK_BYTES)
+                .for_each(|it| sums.push(sums[sums.len() - 1] + count(it)));
+            sums
+        });
+        let before = |at: usize| {
+            blocks[at / BLOCK_BYTES] + count(&self.as_bytes()[at - at % BLOCK_BYTES..at])
+        };
+        before(bytes.end) - before(bytes.start)
+    }
+
     pub fn longest_line(&self) -> usize {
         (1..=self.line_count()).map(|line| self.line_range(line).len()).max().unwrap_or(0)
     }
@@ -133,6 +155,14 @@ mod tests {
         assert_eq!(text.lines_of(&(0..3)), 1..=1);
         assert_eq!(text.lines_of(&(1..4)), 1..=2);
         assert_eq!(text.lines_of(&(6..6)), 2..=2);
+    }
+
+    #[test]
+    fn characters_are_counted_across_blocks() {
+        let text = Text::new(&"aé😀".repeat(1024));
+        for bytes in [0..0, 1..7, 3..2047, 0..text.len()] {
+            assert_eq!(text.chars_in(bytes.clone()), text[bytes].chars().count());
+        }
     }
 
     #[test]

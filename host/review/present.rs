@@ -78,8 +78,7 @@ impl Source<'_> {
         let lines = text.lines_of(&claim.bytes);
         let whole = text.bytes_of(&lines);
         let flagged = claim.bytes.start.min(whole.end)..claim.bytes.end.min(whole.end);
-        let column =
-            |line, offset| text[text.line_range(line).start..offset].chars().count() as u32 + 1;
+        let column = |line, offset| text.chars_in(text.line_range(line).start..offset) as u32 + 1;
         let fix = claim.fix.as_ref().filter(|_| whole.len() <= FIX_BYTES).map(|replacement| {
             let before = &text[whole.start..flagged.start];
             match text.get(claim.bytes.end..whole.end) {
@@ -125,7 +124,7 @@ fn excerpt(text: &Text, masked: &str, whole: &Range<usize>, flagged: &Range<usiz
     Excerpt {
         text: masked[start..end].to_owned(),
         flagged: flagged.start - start..flagged.end.min(end) - start,
-        columns_before: text[whole.start..start].chars().count(),
+        columns_before: text.chars_in(whole.start..start),
         is_whole: (start..end) == *whole,
     }
 }
