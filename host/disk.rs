@@ -58,8 +58,12 @@ pub fn find(root: &Path, relative: &Path) -> io::Result<Found> {
 
 /// The whole of `root/relative`, or nothing if it does not exist.
 pub fn read(root: &Path, relative: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
+    open(root, relative)?.map(|file| read_file(file, limit)).transpose()
+}
+
+pub fn open(root: &Path, relative: &Path) -> io::Result<Option<File>> {
     match find(root, relative)? {
-        Found::File(file) => read_limited(file, limit).map(Some),
+        Found::File(file) => Ok(Some(file)),
         Found::Missing => Ok(None),
         Found::Folder => Err(io::Error::other("it is a folder")),
         Found::Symlink => Err(behind_link()),
@@ -69,22 +73,28 @@ pub fn read(root: &Path, relative: &Path, limit: usize) -> io::Result<Option<Vec
 /// The same for a file of the user's own, which may well be a link into their dotfiles.
 pub fn read_own(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
     match File::open(path) {
-        Ok(file) => read_limited(file, limit).map(Some),
+        Ok(file) => read_file(file, limit).map(Some),
         Err(error) if is_missing(&error) => Ok(None),
         Err(error) => Err(error),
+    }
+}
+
+/// One that is too large is refused unread.
+pub fn read_file(file: File, limit: usize) -> io::Result<Vec<u8>> {
+    match file.metadata()?.len() > limit as u64 {
+        true => Err(too_large(limit)),
+        false => read_limited(file, limit),
     }
 }
 
 pub fn read_limited(source: impl Read, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > limit {
-        return Err(io::Error::other(format!(
-            "it is larger than the limit of {} MiB",
-            limit >> 20
-        )));
-    }
-    Ok(bytes)
+    if bytes.len() > limit { Err(too_large(limit)) } else { Ok(bytes) }
+}
+
+fn too_large(limit: usize) -> io::Error {
+    io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20))
 }
 
 fn is_missing(error: &io::Error) -> bool {

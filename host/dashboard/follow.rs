@@ -1,5 +1,6 @@
 //! Keeps the figures up to date by reading only what was added to each log.
 
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
@@ -8,8 +9,7 @@ use std::time::{Duration, SystemTime};
 use crate::change::decode;
 use crate::disk::Stamp;
 use crate::insight::Period;
-use crate::insight::signals::{Ledger, Log, Signals};
-use crate::state::DISMISSALS_FOLDER;
+use crate::insight::signals::{Dismissed, Ledger, Log, Signals};
 
 /// Events leave the period as time passes, and a ledger cannot forget.
 const LEDGER_LIFE: Duration = Duration::from_secs(3600);
@@ -19,6 +19,7 @@ const COMPARED_BYTES: u64 = 4096;
 pub struct Follower {
     period: Period,
     ledger: Ledger,
+    dismissed: Dismissed,
     begun: SystemTime,
     /// The ledger knows a log by its index here.
     bookmarks: Vec<Bookmark>,
@@ -28,7 +29,6 @@ pub struct Follower {
 struct Bookmark {
     log: Log,
     stamp: Stamp,
-    dismissals: Stamp,
     offset: u64,
     likeness: Option<Likeness>,
 }
@@ -43,31 +43,35 @@ struct Likeness {
 impl Follower {
     pub fn new(period: Period, logs: &[Log]) -> Self {
         let (ledger, begun) = (Ledger::new(period), SystemTime::now());
-        let mut follower = Self { period, ledger, begun, bookmarks: Vec::new() };
+        let mut follower =
+            Self { period, ledger, dismissed: Dismissed::default(), begun, bookmarks: Vec::new() };
         follower.begin_new(logs);
+        follower.dismissed.catch_up(logs);
         follower
     }
 
     pub fn signals(&self) -> Signals {
-        self.ledger.signals()
+        self.ledger.signals(&self.dismissed)
     }
 
     /// Gives whether anything has changed.
     pub fn catch_up(&mut self, logs: &[Log]) -> bool {
-        self.read_on(logs).unwrap_or_else(|| {
+        let has_events = self.read_on(logs).unwrap_or_else(|| {
             // Emptied first, so that two ledgers are never in memory at once.
             *self = Self::new(self.period, &[]);
             self.begin_new(logs);
             true
-        })
+        });
+        self.dismissed.catch_up(logs) || has_events
     }
 
     /// Nothing if what was counted no longer holds.
     fn read_on(&mut self, logs: &[Log]) -> Option<bool> {
         self.begun.elapsed().ok().filter(|age| *age < LEDGER_LIFE)?;
+        let by_path: HashMap<_, _> = logs.iter().map(|log| (log.path(), log)).collect();
         let mut has_changed = false;
         for (index, mark) in self.bookmarks.iter_mut().enumerate() {
-            if !logs.contains(&mark.log) || mark.dismissals != stamp_of_dismissals(&mark.log) {
+            if by_path.get(&mark.log.path()) != Some(&&mark.log) {
                 return None;
             }
             let stamp = Stamp::of([mark.log.path()]);
@@ -82,21 +86,17 @@ impl Follower {
 
     /// Gives whether there was one.
     fn begin_new(&mut self, logs: &[Log]) -> bool {
-        let known = self.bookmarks.len();
-        for log in logs {
-            if !self.bookmarks.iter().any(|mark| mark.log == *log) {
-                self.begin(log);
-            }
-        }
-        self.ledger.add_dismissals(logs);
-        self.bookmarks.len() > known
+        let known: HashSet<_> = self.bookmarks.iter().map(|mark| mark.log.path()).collect();
+        let new: Vec<&Log> = logs.iter().filter(|log| !known.contains(&log.path())).collect();
+        new.iter().for_each(|log| self.begin(log));
+        !new.is_empty()
     }
 
     fn begin(&mut self, log: &Log) {
-        let (stamp, dismissals) = (Stamp::of([log.path()]), stamp_of_dismissals(log));
+        let stamp = Stamp::of([log.path()]);
         let offset = self.ledger.add_whole(self.bookmarks.len(), log) as u64;
         let likeness = log.open().ok().flatten().and_then(|file| Likeness::of(&file, offset).ok());
-        self.bookmarks.push(Bookmark { log: log.clone(), stamp, dismissals, offset, likeness });
+        self.bookmarks.push(Bookmark { log: log.clone(), stamp, offset, likeness });
     }
 }
 
@@ -131,10 +131,6 @@ impl Likeness {
         let bytes = &self.last_bytes;
         bytes.is_empty() || bytes.ends_with(b"\n") && bytes.trim_ascii_end().ends_with(b"}")
     }
-}
-
-fn stamp_of_dismissals(log: &Log) -> Stamp {
-    Stamp::of(log.repository.as_ref().map(|root| root.join(DISMISSALS_FOLDER)))
 }
 
 pub fn read_range(mut file: &File, range: Range<u64>) -> io::Result<Vec<u8>> {

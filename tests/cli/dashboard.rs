@@ -16,13 +16,13 @@ use crate::support::Repo;
 const LOG: &str = ".review-squad/shop/squad-metrics.jsonl";
 const PATIENCE: Duration = Duration::from_secs(60);
 
-struct Dashboard {
+pub struct Dashboard {
     child: Child,
     address: String,
 }
 
 impl Dashboard {
-    fn start(repo: &Repo, words: &str) -> Self {
+    pub fn start(repo: &Repo, words: &str) -> Self {
         let mut command = repo.squad(&format!("dashboard --port 0 {words}"));
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -50,7 +50,7 @@ impl Dashboard {
 
     /// Until a section arrives whose words hold these. Gives its words.
     #[track_caller]
-    fn wait_for(&self, wanted: &str) -> String {
+    pub fn wait_for(&self, wanted: &str) -> String {
         let mut socket = self.socket(&self.address, &format!("http://{}", self.address)).unwrap();
         let started = Instant::now();
         loop {
@@ -157,7 +157,7 @@ fn a_log_is_followed_through_whatever_happens_to_it() {
 }
 
 #[test]
-fn an_event_does_not_have_the_log_read_again() {
+fn an_event_or_a_dismissal_does_not_have_the_log_read_again() {
     let repo = Repo::new();
     let [old, middle] = [verdicts("APPROVE", 1000), verdicts("APPROVE", 1)];
     repo.write(LOG, [&*old, &middle, &old].concat());
@@ -167,6 +167,11 @@ fn an_event_does_not_have_the_log_read_again() {
     let mut log = fs::File::options().write(true).open(repo.path.join(LOG)).unwrap();
     log.write_all(spoiled.as_bytes()).unwrap();
     dashboard.wait_for("Reviews 2,006 ");
+    let dismissal = ".squad/overturned/abc.json";
+    repo.write(dismissal, json!({"date": Timestamp::now().to_string()}).to_string());
+    assert!(dashboard.wait_for(" 1 overturned Cost").contains("Reviews 2,006 "));
+    repo.remove(dismissal);
+    assert!(dashboard.wait_for(" 0 overturned Cost").contains("Reviews 2,006 "));
     dashboard.wait_for("Verdict: block");
 }
 
@@ -246,4 +251,11 @@ fn a_reviewers_bar_holds_only_findings_whose_raising_was_logged() {
     let words = words(&page);
     assert!(words.contains("1 upheld, 0 overturned 1 raised 1 upheld 2 overturned"), "{words}");
     assert!(words.contains("xss jared 1 1 1 1 upheld, 0 overturned 0%"), "{words}");
+}
+
+#[test]
+fn a_page_lists_only_so_many_and_counts_the_rest() {
+    let raised = |number| event("finding-raised", json!({"reviewer": format!("r{number}")}));
+    let page = export(Repo::new().write(LOG, (0..1002).map(raised).collect::<String>()), "");
+    assert!(page.contains("Not shown: 2 more reviewers.") && page.contains("2 more rows."));
 }

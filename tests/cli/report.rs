@@ -246,3 +246,13 @@ fn a_priority_names_the_prompt_that_raised_the_findings() {
     repo.write(LOG, ["a", "b", "c"].map(|print| ruled(1, "overturned", "user", print)).concat());
     assert!(priority().contains("`.squad/agents/jared-review.md`"));
 }
+
+#[test]
+fn enormous_names_and_records_stay_out_of_the_tables() {
+    let repo = Repo::new();
+    let [long, too_long] = [100_000, 2 << 20].map(|bytes| event(1, &"e".repeat(bytes), json!({})));
+    repo.write(LOG, long + &too_long + &verdict("APPROVE", json!(1)));
+    let metrics = repo.run("metrics").stdout;
+    assert!(metrics.len() < 2000, "{metrics:.2000}");
+    assert!(metrics.contains("1 APPROVE"));
+}

@@ -6,6 +6,9 @@ use crate::dashboard::chart::Tone;
 use crate::insight::signals::Tally;
 use crate::wording::{percent, usd};
 
+/// A browser would choke on a page with many more, which only a damaged log or library gives.
+const MOST_LISTED: usize = 1000;
+
 /// A heading of a table, with whether its column holds words or numbers.
 pub enum Column<'a> {
     Words(&'a str),
@@ -53,6 +56,13 @@ pub fn table(name: &str, columns: &[Column], rows: Markup) -> Markup {
             .no-match.empty hidden { p { "Nothing matches." } }
         }
     }
+}
+
+/// As many as a page can list, and a line that counts the rest.
+pub fn first_of<'a, T>(all: &'a [T], noun: &str) -> (&'a [T], Markup) {
+    let (shown, rest) = all.split_at(all.len().min(MOST_LISTED));
+    let rest = (!rest.is_empty()).then(|| counted(rest.len() as u64, &format!("more {noun}")));
+    (shown, html! { @if let Some(rest) = rest { p.quiet { "Not shown: " (rest) "." } } })
 }
 
 /// A name that may be too long for its place.

@@ -21,6 +21,7 @@ struct ProjectNode {
 }
 
 pub fn render(patterns: &[Pattern]) -> Markup {
+    let (patterns, rest) = parts::first_of(patterns, "pattern");
     let nodes = project_nodes(patterns);
     html! {
         (parts::heading("Patterns", "Problems that recur, and the projects that cite them", None))
@@ -28,6 +29,7 @@ pub fn render(patterns: &[Pattern]) -> Markup {
             (parts::empty("No project cites a pattern yet", "`squad-host learnings` matches what reviews have learned to the library."))
         } @else { (graph(patterns, &nodes)) }
         .patterns { @for (index, pattern) in patterns.iter().enumerate() { (card(index, pattern)) } }
+        (rest)
     }
 }
 

@@ -12,6 +12,7 @@ use crate::insight::signals::{Signals, Tally};
 pub fn render(signals: &Signals) -> Markup {
     let mut projects: Vec<_> = signals.projects.iter().collect();
     projects.sort_by_key(|(_, tally)| Reverse(tally.reviews));
+    let (projects, rest) = parts::first_of(&projects, "project");
     let columns = [
         Words("Project"),
         Numbers("Reviews"),
@@ -30,6 +31,7 @@ pub fn render(signals: &Signals) -> Markup {
             .card.framed {
                 (parts::table("Projects", &columns, html! { @for (name, tally) in projects { (row(name, tally)) } }))
             }
+            (rest)
         }
     }
 }

@@ -16,6 +16,9 @@ pub fn render(classes: &[ClassRecord]) -> Markup {
     );
     let mut reviewers: BTreeMap<&str, Vec<&ClassRecord>> = BTreeMap::new();
     classes.iter().for_each(|record| reviewers.entry(&record.reviewer).or_default().push(record));
+    let reviewers = Vec::from_iter(reviewers);
+    let (reviewers, other_reviewers) = parts::first_of(&reviewers, "reviewer");
+    let (classes, other_rows) = parts::first_of(classes, "row");
     let columns = [
         Words("Class"),
         Words("Reviewer"),
@@ -31,10 +34,12 @@ pub fn render(classes: &[ClassRecord]) -> Markup {
         @if classes.is_empty() {
             (parts::empty("No data", "No finding was raised or overturned. Dismiss a false one with `squad-host overturn`."))
         } @else {
-            ul.reviewers { @for (name, records) in &reviewers { (card(name, records)) } }
+            ul.reviewers { @for (name, records) in reviewers { (card(name, records)) } }
+            (other_reviewers)
             .card.framed {
                 (parts::table("Findings by class", &columns, html! { @for record in classes { (row(record)) } }))
             }
+            (other_rows)
         }
     }
 }

@@ -148,5 +148,6 @@ fn tally<'a>(counts: impl Iterator<Item = (&'a String, &'a u64)>) -> Option<Stri
     let mut counts: Vec<_> = counts.collect();
     counts.sort_by_key(|(_, times)| std::cmp::Reverse(**times));
     let each = counts.into_iter().map(|(name, times)| format!("{times} {name}"));
-    each.reduce(|all, one| format!("{all}, {one}"))
+    let each: Vec<String> = each.collect();
+    (!each.is_empty()).then(|| each.join(", "))
 }

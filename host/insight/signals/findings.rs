@@ -28,7 +28,7 @@ pub(super) struct Mention<'a> {
     pub is_in_period: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Findings {
     /// Each project, reviewer and class, with its number.
     groups: HashMap<[String; 3], usize>,
@@ -40,7 +40,7 @@ pub(super) struct Findings {
     unnamed_reinstatements: HashMap<usize, u64>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Fate {
     group: usize,
     is_named: bool,

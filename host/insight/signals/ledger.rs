@@ -1,20 +1,20 @@
 //! Adds events up as they are read.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
 
 use super::findings::{Findings, Mention, Step};
 use super::record::{Detail, Record, name, number};
-use super::{Log, Signals, Tally};
+use super::{Dismissed, Log, Signals, Tally};
 use crate::change::decode;
 use crate::disk;
 use crate::insight::Period;
 use crate::state::events::{FIX_APPLIED, FIX_ROUND, OVERTURNED, RAISED, REINSTATED};
-use crate::state::{Dismissals, day_of, parse_time, records, time_in};
+use crate::state::{day_of, parse_time, records, time_in};
 
 const LOG_BYTES: usize = 1 << 30;
 
@@ -28,9 +28,6 @@ pub struct Ledger {
     hasher: RandomState,
     /// The logs whose last round of fixes no review has followed yet.
     awaiting_review: HashSet<usize>,
-    /// Those whose dismissals were read, and the fingerprint and date of each dismissal.
-    repositories: HashSet<PathBuf>,
-    dismissed: HashSet<[String; 2]>,
 }
 
 impl Ledger {
@@ -42,14 +39,12 @@ impl Ledger {
             seen: HashMap::new(),
             hasher: RandomState::new(),
             awaiting_review: HashSet::new(),
-            repositories: HashSet::new(),
-            dismissed: HashSet::new(),
         }
     }
 
     /// `index` tells this log from the others. Gives the number of bytes that were read.
     pub fn add_whole(&mut self, index: usize, log: &Log) -> usize {
-        let read = || log.open()?.map_or(Ok(Vec::new()), |it| disk::read_limited(it, LOG_BYTES));
+        let read = || log.open()?.map_or(Ok(Vec::new()), |it| disk::read_file(it, LOG_BYTES));
         let bytes = read().unwrap_or_else(|error| {
             self.signals.notices.push(format!("Could not read {}: {error}.", log.path().display()));
             Vec::new()
@@ -76,39 +71,26 @@ impl Ledger {
         }
     }
 
-    pub fn signals(&self) -> Signals {
-        let mut signals = self.signals.clone();
-        self.findings.count_into(&mut signals);
-        signals
-    }
-
-    /// A teammate's overturns arrive as committed files. Call it once `logs` are added: a renamed
-    /// repository has several projects, and a dismissal belongs to the one that logged its finding.
-    pub fn add_dismissals(&mut self, logs: &[Log]) {
-        let mut projects: BTreeMap<&PathBuf, Vec<&str>> = BTreeMap::new();
-        for log in logs {
-            let root = log.repository.iter().filter(|root| !self.repositories.contains(*root));
-            root.for_each(|root| projects.entry(root).or_default().push(&log.project));
-        }
-        let mut cases = Vec::new();
-        for (root, projects) in projects {
-            self.repositories.insert(root.clone());
-            let dismissals = Dismissals::load(root);
-            self.signals.unreadable += dismissals.notices.len() as u64;
-            cases.extend(dismissals.all().map(|case| {
-                let own = projects.iter().find(|it| self.findings.has(it, &case.fingerprint));
-                (own.is_some(), *own.unwrap_or(&projects[0]), case.clone())
-            }));
-        }
+    /// Dismissals come and go, so they are added to a copy, and no log is read again for them.
+    pub fn signals(&self, dismissed: &Dismissed) -> Signals {
+        let (mut signals, mut findings) = (self.signals.clone(), Cow::Borrowed(&self.findings));
+        signals.unreadable += dismissed.unreadable() as u64;
+        // A renamed repository has several projects, and a dismissal belongs to the one that
+        // logged its finding.
+        let mut cases = Vec::from_iter(dismissed.cases().map(|(projects, case)| {
+            let own = projects.iter().find(|it| self.findings.has(it, &case.fingerprint));
+            (own.is_some(), own.unwrap_or(&projects[0]), case)
+        }));
         cases.sort_by_key(|(is_logged, ..)| !is_logged);
+        let mut met = HashSet::new();
         for (is_logged, project, case) in cases {
-            let is_new = self.dismissed.insert([case.fingerprint.clone(), case.date.clone()]);
+            let is_new = met.insert((&case.fingerprint, &case.date));
             if !is_new && !is_logged {
                 continue;
             }
             let time = parse_time(&case.date);
-            self.signals.undated += u64::from(is_new && time.is_none());
-            self.findings.add(Mention {
+            signals.undated += u64::from(is_new && time.is_none());
+            findings.to_mut().add(Mention {
                 step: Step::Overturned,
                 project,
                 reviewer: name(&case.reviewer.as_str().into()),
@@ -119,6 +101,8 @@ impl Ledger {
                 time,
             });
         }
+        findings.count_into(&mut signals);
+        signals
     }
 
     fn count(&mut self, index: usize, project: &str, record: &Record) {

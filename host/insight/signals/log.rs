@@ -9,7 +9,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde_json::Value;
 
-use crate::disk::{self, Found};
+use super::record::NAME_BYTES;
+use crate::disk;
 use crate::insight::clones::with_clones;
 use crate::insight::projects;
 use crate::session::Session;
@@ -60,7 +61,8 @@ impl Log {
 
     /// That of a record with this `project` field, which only Review Squad's logs are trusted for.
     pub fn project_of<'a>(&'a self, stated: &'a Value) -> &'a str {
-        let stated = stated.as_str().filter(|name| self.repository.is_none() && !name.is_empty());
+        let is_name = |name: &&str| (1..=NAME_BYTES).contains(&name.len());
+        let stated = stated.as_str().filter(|name| self.repository.is_none() && is_name(name));
         let Some(stated) = stated else { return &self.project };
         self.names.get(&stated.to_lowercase()).map_or(stated, String::as_str)
     }
@@ -71,11 +73,6 @@ impl Log {
 
     /// Nothing if it does not exist.
     pub fn open(&self) -> io::Result<Option<File>> {
-        match disk::find(&self.root, &self.relative)? {
-            Found::File(file) => Ok(Some(file)),
-            Found::Missing => Ok(None),
-            Found::Folder => Err(io::Error::other("it is a folder")),
-            Found::Symlink => Err(disk::behind_link()),
-        }
+        disk::open(&self.root, &self.relative)
     }
 }

@@ -1,5 +1,6 @@
 //! What the event logs of many projects add up to.
 
+mod dismissed;
 mod findings;
 mod ledger;
 mod log;
@@ -11,6 +12,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Serialize, Serializer};
 
+pub use dismissed::Dismissed;
 pub use ledger::Ledger;
 pub use log::Log;
 
@@ -85,8 +87,9 @@ impl Signals {
     pub fn read(logs: &[Log], period: Period) -> Self {
         let mut ledger = Ledger::new(period);
         logs.iter().enumerate().for_each(|(index, log)| _ = ledger.add_whole(index, log));
-        ledger.add_dismissals(logs);
-        ledger.signals()
+        let mut dismissed = Dismissed::default();
+        dismissed.catch_up(logs);
+        ledger.signals(&dismissed)
     }
 
     /// A committed dismissal is data, though it is no event.

@@ -3,6 +3,11 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::wording::shortened;
+
+/// A longer one is no name, and would be repeated in every table.
+pub(super) const NAME_BYTES: usize = 255;
+
 #[derive(Default, Deserialize, Hash)]
 #[serde(default)]
 pub(super) struct Record {
@@ -34,7 +39,7 @@ pub(super) struct Detail {
 /// In lower case and with `-` between its words. Empty if it is not text.
 pub(super) fn name(value: &Value) -> String {
     let text = value.as_str().unwrap_or_default().trim();
-    text.to_lowercase().replace([' ', '_'], "-")
+    shortened(text, NAME_BYTES).to_lowercase().replace([' ', '_'], "-")
 }
 
 pub(super) fn number(value: &Value) -> Option<f64> {
