@@ -29,10 +29,10 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME")]
     canonical: Option<String>,
 
-    /// A section has drifted if its similarity, from 0 to 100, is below this
-    #[arg(long, value_name = "N", default_value_t = drift::DEFAULT_THRESHOLD)]
-    #[arg(value_parser = value_parser!(u8).range(..=100))]
-    threshold: u8,
+    /// A section has drifted if its similarity, from 0 to 100, is below this [default: the
+    /// `drift_threshold` setting, or 70]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=100))]
+    threshold: Option<u8>,
 
     /// Copy the drifted and missing sections from the references, and print the diff
     #[arg(long)]
@@ -53,6 +53,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let loaded = session.settings(Layer::new(), trust)?;
     loaded.notices.iter().for_each(|notice| terminal::notice(notice));
     let plugins = session.plugins(&loaded.settings)?;
+    let threshold = threshold.unwrap_or(loaded.settings.drift_threshold);
     let job = if fix { drift::fix } else { drift::check };
     let drift = job(&session, &plugins, &Options { agents, agent, canonical, threshold })?;
 
@@ -71,7 +72,7 @@ fn page(drift: &Drift, offers_fix: bool) -> Page {
         let backup = backup.as_ref().map(|backup| format!(" Its old text is in `{backup}`."));
         let sections = count(sections.len(), "section");
         page.line(&format!("Copied {sections} to `{file}`.{}", backup.unwrap_or_default()));
-        page.code(diff.trim_end_matches('\n'));
+        diff.iter().for_each(|diff| page.code(diff.trim_end_matches('\n')));
     }
     if drift.agents_folder.is_none() {
         page.line("No agent of your own was compared. `--agents DIR` names a folder of them.");

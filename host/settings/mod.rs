@@ -85,6 +85,9 @@ pub struct Settings {
     pub validate: Option<String>,
     #[schemars(range(min = 0.1, max = 86400))]
     pub validate_timeout_seconds: f64,
+    /// A section of an agent has drifted if its similarity to its reference is below this.
+    #[schemars(range(max = 100))]
+    pub drift_threshold: u8,
     /// Where `squad-host sync` shares memory. From a repository, this needs trust.
     pub sync: SyncSetting,
     pub backlog: BacklogSetting,
@@ -162,6 +165,7 @@ impl Default for Settings {
             request_timeout_seconds: 600.0,
             validate: None,
             validate_timeout_seconds: 600.0,
+            drift_threshold: 70,
             sync: SyncSetting::default(),
             backlog: BacklogSetting::default(),
         }
@@ -197,6 +201,7 @@ impl Settings {
         ensure!(self.max_cost_usd >= 0.0, "`max_cost_usd` cannot be negative");
         ensure!(self.daily_cost_usd >= 0.0, "`daily_cost_usd` cannot be negative");
         ensure!(self.max_request_tokens >= 4000, "`max_request_tokens` must be at least 4000");
+        ensure!(self.drift_threshold <= 100, "`drift_threshold` must be from 0 to 100");
         ensure!((1..=256).contains(&self.jobs), "`jobs` must be from 1 to 256");
         for (key, seconds) in [
             ("request_timeout_seconds", self.request_timeout_seconds),

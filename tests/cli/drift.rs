@@ -195,3 +195,12 @@ fn only_the_users_own_links_are_written_through() {
         assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o640);
     }
 }
+
+#[test]
+fn an_enormous_section_is_copied_without_its_diff() {
+    let section = |name| format!("## A\n{}", crate::support::code(name, 3000));
+    let repo = Repo::with(&[(AGENT, &section("old")), (REFERENCE, &section("new"))]);
+    let (code, found) = drift(&repo, "--fix");
+    assert_eq!((code, found["fixed"][0].get("diff")), (0, Some(&Value::Null)));
+    assert_eq!(read(&repo, AGENT), section("new").as_bytes());
+}

@@ -12,6 +12,9 @@ use crate::sandbox::{Plugins, SectionEdit};
 use crate::session::Session;
 use crate::{disk, state};
 
+/// The time that a diff takes grows with the square of its lines.
+const MOST_DIFF_LINES: usize = 5000;
+
 /// Copies the drifted and missing sections, and gives what is left. A file that cannot be written
 /// does not hold up the others.
 pub fn fix(session: &Session, plugins: &Plugins, options: &Options) -> Result<Drift> {
@@ -51,11 +54,13 @@ fn fix_file(session: &Session, agent: &AgentDrift) -> Result<Option<Fixed>> {
     let mut diff = diffy::DiffOptions::new();
     diff.set_original_filename(format!("a/{}", agent.file));
     diff.set_modified_filename(format!("b/{}", agent.file));
+    let lines: usize = edits.iter().map(|it| it.count as usize + it.text.lines().count()).sum();
     let copied = agent.sections.iter().filter(|section| section.edit.is_some());
     Ok(Some(Fixed {
         file: agent.file.clone(),
         sections: copied.map(|section| section.section.clone()).collect(),
-        diff: diff.create_patch(&text_of(old), &text_of(&new)).to_string(),
+        diff: (lines <= MOST_DIFF_LINES)
+            .then(|| diff.create_patch(&text_of(old), &text_of(&new)).to_string()),
         backup: backup
             .map(|it| session.workspace.relative(&it).unwrap_or(it).display().to_string()),
     }))

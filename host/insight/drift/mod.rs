@@ -20,7 +20,6 @@ use crate::wording::some_of;
 use folder::Folder;
 use set::{Prompt, Set};
 
-pub const DEFAULT_THRESHOLD: u8 = 70;
 const NAMES_SHOWN: usize = 30;
 
 pub struct Options {
@@ -29,12 +28,6 @@ pub struct Options {
     pub agent: Option<String>,
     pub canonical: Option<String>,
     pub threshold: u8,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { agents: None, agent: None, canonical: None, threshold: DEFAULT_THRESHOLD }
-    }
 }
 
 pub fn check(session: &Session, plugins: &Plugins, options: &Options) -> Result<Drift> {
@@ -69,11 +62,12 @@ pub fn check_buffer(
     plugins: &Plugins,
     file: &Path,
     text: &str,
+    threshold: u8,
 ) -> Result<Option<Drift>> {
     let folder = Folder::at(session, file.parent().unwrap_or(file));
     let file_name = file.file_name().unwrap_or_default().to_string_lossy();
     let set = Set::of_one(folder, &file_name, text.as_bytes())?;
-    set.map(|set| set.compare(plugins, DEFAULT_THRESHOLD)).transpose()
+    set.map(|set| set.compare(plugins, threshold)).transpose()
 }
 
 /// It differs once a reference of that agent's folder has changed.

@@ -64,7 +64,8 @@ pub struct Problem {
 pub struct Fixed {
     pub file: String,
     pub sections: Vec<String>,
-    pub diff: String,
+    /// Nothing if it would be very long.
+    pub diff: Option<String>,
     /// Nothing if git can restore the file.
     pub backup: Option<String>,
 }

@@ -80,8 +80,10 @@ impl Report {
         let patterns = Promotions::of(&library, signals.first)?;
         let mut notices = signals.caveats(period);
         let check_drift = || {
-            let plugins = session.plugins(&session.settings(Layer::new(), false)?.settings)?;
-            drift::check(session, &plugins, &drift::Options::default())
+            let settings = session.settings(Layer::new(), false)?.settings;
+            let threshold = settings.drift_threshold;
+            let options = drift::Options { agents: None, agent: None, canonical: None, threshold };
+            drift::check(session, &session.plugins(&settings)?, &options)
         };
         let drift = with_drift.then(check_drift).transpose().unwrap_or_else(|error| {
             notices.push(format!("Drift was not checked: {error:#}."));

@@ -56,7 +56,8 @@ pub fn schedule(editor: &Arc<Editor>, uri: &Url, document: &mut Document) {
             let Some(file) = prompt_file(&place) else { return Ok(None) };
             let (root, text) = (&place.root, &snapshot.buffer);
             let setup = root.setup_for_checks(&editor.layer());
-            drift::check_buffer(&root.session, &setup.config.plugins, file, text)
+            let threshold = setup.config.settings.drift_threshold;
+            drift::check_buffer(&root.session, &setup.config.plugins, file, text, threshold)
         };
         let shown = match editor.work(check).await {
             Ok(drift) => drift.map(shown).unwrap_or_default(),

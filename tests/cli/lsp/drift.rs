@@ -53,3 +53,15 @@ fn it_follows_typing_and_the_reference_until_the_file_is_closed() {
     editor.close(AGENT);
     editor.shows(AGENT, &[]);
 }
+
+#[test]
+fn the_editor_and_the_commands_share_the_threshold() {
+    let mut editor = open(STALE);
+    editor.shows(AGENT, &[(0, 2), (9, 2)]);
+    editor.repo.settings(&json!({"drift_threshold": 80}));
+    editor.shows(AGENT, &[(0, 2), (3, 2), (9, 2)]);
+    let json = |words| editor.repo.run(words).into_review().json;
+    assert_eq!(json("drift --json")["threshold"], 80);
+    assert_eq!(json("drift --json --threshold 5")["threshold"], 5);
+    assert_eq!(json("report --json")["drift"]["threshold"], 80);
+}
