@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
+use tokio::task::AbortHandle;
 use tower_lsp::lsp_types::{self, Url};
 
 use super::editor::Editor;
@@ -50,6 +51,8 @@ pub struct Document {
     scanned: Arc<tokio::sync::Mutex<Scanned>>,
     /// Counts the scans that were started, so that one can tell that it is outdated.
     pub scans: u64,
+    /// The task of the latest scan. One that waits holds a copy of the text, so the next ends it.
+    pub scanning: Option<AbortHandle>,
     /// Why a scan is due.
     pub unanswered: Cause,
     /// The text that models were last asked about on save.
@@ -95,6 +98,7 @@ impl Documents {
             compared: Default::default(),
             scanned: Arc::default(),
             scans: 0,
+            scanning: None,
             unanswered: Cause::default(),
             on_save: None,
             snapshot: None,
@@ -128,6 +132,7 @@ impl Documents {
     pub fn close(&mut self, uri: &Url) {
         let Some(document) = self.get(uri) else { return };
         document.on_save.take().iter().for_each(|(_, cancel)| cancel.cancel());
+        document.scanning.take().inspect(|task| task.abort());
         document.notes.retain(|note| note.file.is_some());
         if !document.is_listed {
             document.layers = Layers::default();
@@ -191,8 +196,12 @@ impl Document {
         if self.buffer.holds(bytes.clone(), text) {
             return;
         }
-        if self.marks().next().is_some() {
-            let shift = Shift::within(bytes.start, &self.buffer.text(bytes.clone()), text);
+        let old = self.marks().next().map(|_| self.buffer.text(bytes.clone()));
+        self.buffer.replace(bytes.clone(), text);
+        if self.buffer.is_too_large() {
+            self.layers = Layers::default();
+        } else if let Some(old) = old {
+            let shift = Shift::within(bytes.start, &old, text);
             let Layers { changed, reviewed, across, anywhere } = &mut self.layers;
             for marks in [changed, reviewed, across, anywhere] {
                 marks.retain_mut(|mark| mark.follow(&shift));
@@ -202,18 +211,21 @@ impl Document {
             |gate: &String| gate.lines().next().is_some_and(|heading| text.contains(heading));
         self.notes.retain(|note| !note.gate.as_ref().is_some_and(is_added));
         self.drift.outdate();
-        self.buffer.replace(bytes, text);
         (self.snapshot, self.is_edited) = (None, true);
     }
 
     pub fn snapshot(&mut self) -> Arc<Snapshot> {
-        let take = || Arc::new(Snapshot::new(self.buffer.text(0..self.buffer.len())));
+        let take = || Arc::new(Snapshot::of(&self.buffer));
         self.snapshot.get_or_insert_with(take).clone()
     }
 
     /// From an earlier snapshot to the buffer as it is now.
     pub fn shift_since(&mut self, earlier: &Snapshot) -> Shift {
         Shift::between(&earlier.buffer, &self.snapshot().buffer)
+    }
+
+    pub fn mark(&self, fingerprint: &str) -> Option<&Mark> {
+        self.marks().find(|mark| mark.finding().fingerprint == fingerprint)
     }
 
     /// Each finding once, those that are dismissed too.

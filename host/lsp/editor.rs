@@ -5,12 +5,13 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use anyhow::{Result, anyhow};
 use serde_json::Value;
-use tokio::sync::{Notify, Semaphore};
+use tokio::sync::Notify;
 use tower_lsp::Client;
 use tower_lsp::lsp_types::{Diagnostic, MessageType, Url};
 
 use super::document::Documents;
 use super::findings::diagnostics;
+use super::lanes::Lanes;
 use super::protocol::Abilities;
 use super::reviews::Running;
 use super::workspace::{Places, Root, Setup};
@@ -23,8 +24,7 @@ pub struct Editor {
     pub abilities: OnceLock<Abilities>,
     pub places: Places,
     pub reviews: Running,
-    /// Slow checks take turns, so that a core is left for the next save.
-    pub slow_lane: Semaphore,
+    pub lanes: Lanes,
     documents: Mutex<Documents>,
     /// The editor's own settings, or what is wrong with them.
     layer: Mutex<Result<Layer, String>>,
@@ -41,7 +41,7 @@ impl Editor {
             abilities: OnceLock::new(),
             places: Places::default(),
             reviews: Running::default(),
-            slow_lane: Semaphore::new(1),
+            lanes: Lanes::default(),
             documents: Mutex::default(),
             layer: Mutex::new(Ok(Layer::new())),
             stale: Mutex::default(),
@@ -125,6 +125,17 @@ impl Editor {
         if lock(&self.complaints).insert(problem.to_owned()) {
             let (client, message) = (self.client.clone(), format!("Squad: {}", inert(problem)));
             tokio::spawn(async move { client.show_message(MessageType::WARNING, message).await });
+        }
+    }
+
+    /// Runs a command, and tells the user what came of it.
+    pub async fn carry_out(
+        self: &Arc<Self>,
+        command: impl FnOnce(&Arc<Self>) -> Result<String> + Send + 'static,
+    ) {
+        match self.work(command).await {
+            Ok(message) => self.tell(MessageType::INFO, &message).await,
+            Err(error) => self.tell(MessageType::ERROR, &format!("{error:#}")).await,
         }
     }
 

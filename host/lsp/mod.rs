@@ -4,6 +4,7 @@ mod document;
 mod editor;
 mod findings;
 mod input;
+mod lanes;
 mod protocol;
 mod reviews;
 mod scan;
@@ -67,7 +68,7 @@ async fn run() -> Result<bool> {
         }
     });
     let (messages, pipe) = tokio::io::duplex(input::CHUNK_BYTES);
-    let forwarding = tokio::spawn(input::forward(pipe));
+    let forwarding = tokio::spawn(input::forward(editor.clone(), pipe));
     let server = tower_lsp::Server::new(messages, tokio::io::stdout(), socket);
     let serving = server.concurrency_level(HANDLERS_AT_ONCE).serve(service);
     tokio::pin!(serving);

@@ -11,9 +11,9 @@ use super::document::Document;
 use super::editor::Editor;
 use super::findings::drift;
 use super::scan::{self, Cause};
-use super::workspace::{Place, Root, Setup};
-use crate::change::{Text, decode, limits};
-use crate::disk::{self, Stamp};
+use super::workspace::{Place, Root, Setup, saved_text};
+use crate::change::Text;
+use crate::disk::Stamp;
 
 const PERIOD: Duration = Duration::from_millis(750);
 
@@ -98,12 +98,8 @@ pub fn compare_with_disk(editor: &Editor, uri: &Url, place: &Place) -> bool {
     {
         return false;
     }
-    let bytes = match place.relative.is_absolute() {
-        true => disk::read_own(&place.relative, limits::FILE_BYTES),
-        false => disk::read(place.root.folder(), &place.relative, limits::FILE_BYTES),
-    };
-    let bytes = bytes.ok().flatten().unwrap_or_default();
-    let (on_disk, mut documents) = (decode(&bytes), editor.documents());
+    let on_disk = saved_text(place.root.folder(), &place.relative);
+    let mut documents = editor.documents();
     let Some(document) = documents.get(uri).filter(|it| it.version == version) else {
         return false;
     };

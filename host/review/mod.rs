@@ -16,7 +16,7 @@ use std::time::Instant;
 pub use context::{Patterns, block, cut};
 pub use dismiss::PullRequestOverturns;
 pub use offline::check;
-pub use record::{Occasion, keep, record, record_start};
+pub use record::{Answered, Occasion, keep, record, record_start};
 pub use report::{
     ChunkReport, Findings, FixOutcome, FixReport, ModelUse, NotReviewed, Overturned, Reason,
     Report, Via,
@@ -26,6 +26,7 @@ pub use squad::Squad;
 use crate::change::Change;
 use crate::finding::{KnownSecrets, Mode};
 use crate::linters::{Linted, Linters};
+use crate::models::Cost;
 use crate::sandbox::Plugins;
 use crate::settings::MaxMode;
 use crate::state::Dismissals;
@@ -65,6 +66,10 @@ pub trait Progress: Sync {
     fn say(&self, line: &str);
     /// Whether to go on in spite of `concern`. With nobody to ask, no.
     fn confirm(&self, concern: &str) -> bool;
+    /// A budget that depends on the estimate, if it is higher than that of the settings.
+    fn grant(&self, _estimate: Cost) -> Option<Cost> {
+        None
+    }
 }
 
 /// How a change is taken.

@@ -1,13 +1,14 @@
 //! Adds a finished review to the project's telemetry and memory.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::Result;
 use serde_json::json;
 
 use super::{Overturned, Report, Via};
-use crate::change::Change;
+use crate::change::{Change, ChangedFile, Text};
 use crate::finding::{Finding, Severity};
 use crate::models::Fallback;
 use crate::state::events::{self, EVENTS_FILE, OVERTURNED, RAISED};
@@ -118,15 +119,31 @@ pub fn keep(report: &Report, change: &Change, project: &Project, worktree: &Path
     let new = upheld(report).map(|finding| (finding, None)).chain(overturned);
     let new = new.filter_map(|(finding, reason)| Kept::new(finding, reason)).collect();
     project.keep(worktree, new, |old| {
-        let file = change.file(&old.finding.file).filter(|_| report.errors.is_empty());
-        let Some((file, text)) = file.and_then(|file| Some((file, file.new.as_ref()?))) else {
-            return false;
-        };
-        let nearest = old.copies_in(text).into_iter().next();
-        nearest
-            .and_then(|copy| copy.bytes())
-            .is_some_and(|bytes| file.touches(&text.lines_of(&bytes)))
+        Answered::of(report, change, &old.finding.file).is_some_and(|answered| {
+            let nearest = old.copies_in(answered.text).into_iter().next();
+            nearest.and_then(|copy| copy.bytes()).is_some_and(|bytes| answered.supersedes(&bytes))
+        })
     })
+}
+
+/// A file whose changed lines the models finished reading.
+#[derive(Clone, Copy)]
+pub struct Answered<'a> {
+    file: &'a ChangedFile,
+    pub text: &'a Text,
+}
+
+impl<'a> Answered<'a> {
+    pub fn of(report: &Report, change: &'a Change, path: &str) -> Option<Self> {
+        let is_finished = report.errors.is_empty() && !report.reviewers.is_empty();
+        let file = change.file(path).filter(|_| is_finished)?;
+        Some(Self { file, text: file.new.as_ref()? })
+    }
+
+    /// Whether their answer takes the place of an earlier finding on these bytes of `text`.
+    pub fn supersedes(&self, bytes: &Range<usize>) -> bool {
+        self.file.touches(&self.text.lines_of(bytes))
+    }
 }
 
 /// The models' findings that stand. What Nando could not hear has not been upheld.

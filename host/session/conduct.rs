@@ -58,12 +58,12 @@ impl Commission<'_> {
         }));
 
         options.notices.extend(unknown_rules(settings, plugins)?);
-        let linters = Linters::new(settings, root, plugins, self.cancel.clone())?;
-        let linters = Some(&linters).filter(|_| occasion != Occasion::Save);
+        let linters = || Linters::new(settings, root, plugins, self.cancel.clone());
+        let linters = (occasion != Occasion::Save).then(linters).transpose()?;
         let is_ignored = &settings.ignorer()?;
         let engine = Engine {
             plugins,
-            linters,
+            linters: linters.as_ref(),
             squad: squad.as_ref(),
             dismissals: &dismissals,
             pull_request: self.pull_request,

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use etcetera::BaseStrategy;
 
 /// The user's own folders: XDG on Linux and macOS, `AppData` on Windows.
+#[derive(Clone)]
 pub struct UserFolders {
     pub home: PathBuf,
     pub config: PathBuf,

@@ -10,7 +10,7 @@ use tower_lsp::lsp_types::{
 };
 
 use super::drift::{self, Mend};
-use super::{Mark, diagnostics};
+use super::{MOST_MARKS, Mark, diagnostics};
 use crate::lsp::document::Document;
 use crate::lsp::protocol::{self, Abilities, Argument};
 use crate::lsp::workspace::Standing;
@@ -47,9 +47,7 @@ pub fn offer(
     for mark in &marks {
         actions.extend(offer.on_finding(mark, snapshot.as_deref().and_then(|now| mark.fix(now))));
     }
-    for note in
-        document.notes.iter().filter(|note| meets(&document.buffer.line(note.line - 1), &lines))
-    {
+    for note in document.notes.iter().filter(|note| meets(&note.bytes(&document.buffer), &lines)) {
         let Some(gate) = &note.gate else { continue };
         let end = document.buffer.len();
         let is_line_open = !document.buffer.lines_around(&(end..end)).is_empty();
@@ -61,8 +59,7 @@ pub fn offer(
         });
     }
     let mends = &document.drift.mends;
-    let is_here =
-        |mend: &&Mend| meets(&document.buffer.line(mend.note.line.saturating_sub(1)), &lines);
+    let is_here = |mend: &&Mend| meets(&mend.note.bytes(&document.buffer), &lines);
     if mends.len() > 1 && mends.iter().any(|mend| is_here(&mend)) {
         actions.push(offer.copying(&format!("all {} sections", mends.len()), mends));
     }
@@ -114,7 +111,7 @@ impl Offer<'_> {
         let edits = SectionEdit::in_order(mends.iter().map(|mend| &mend.edit)).into_iter();
         let shown = mends.iter().map(|mend| diagnostics::of_note(self.document, &mend.note));
         CodeAction {
-            diagnostics: Some(shown.collect()),
+            diagnostics: Some(shown.take(MOST_MARKS).collect()),
             edit: Some(self.edits(edits.map(|it| drift::in_buffer(&self.document.buffer, it)))),
             ..quick_fix(&format!("copy {what} from the reference"))
         }

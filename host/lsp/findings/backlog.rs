@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use tower_lsp::lsp_types::{DiagnosticSeverity, MessageType, Url};
+use tower_lsp::lsp_types::{DiagnosticSeverity, Url};
 
 use super::{MOST_MARKS, Note};
 use crate::lsp::document::Document;
@@ -23,15 +23,12 @@ pub fn hints(document: &Document) -> Vec<Note> {
 }
 
 pub async fn add(editor: &Arc<Editor>, uri: Url, fingerprint: String) {
-    match editor.work(move |editor| record(editor, &uri, &fingerprint)).await {
-        Ok(message) => editor.tell(MessageType::INFO, &message).await,
-        Err(error) => editor.tell(MessageType::ERROR, &format!("{error:#}")).await,
-    }
+    editor.carry_out(move |editor| record(editor, &uri, &fingerprint)).await;
 }
 
 fn record(editor: &Arc<Editor>, uri: &Url, fingerprint: &str) -> Result<String> {
     let found = editor.documents().get(uri).and_then(|document| {
-        let mark = document.marks().find(|mark| mark.finding().fingerprint == fingerprint)?;
+        let mark = document.mark(fingerprint)?;
         let line = document.buffer.position(mark.bytes.start).line + 1;
         Some((mark.finding().clone(), line, document.place.clone()?))
     });

@@ -27,13 +27,15 @@ impl Saved<'_> {
         let Self { snapshot, parsed, offline, kept, plugins } = *self;
         let (by_rules, mut by_others): (Vec<_>, Vec<_>) =
             shown.into_iter().partition(|mark| plugins.is_local(&mark.finding().raised_by));
-        let asked_for: HashSet<_> = by_rules
-            .iter()
-            .map(|mark| (&mark.finding().class, snapshot.in_text(&mark.bytes)))
-            .collect();
-        let is_asked_for = |finding: &&Finding| {
-            finding.bytes().is_some_and(|bytes| asked_for.contains(&(&finding.class, bytes)))
+        // By line and column, since a finding's bytes take a walk along its line to work out.
+        let start = |mark: &Mark| {
+            let (text, at) = (&snapshot.text, snapshot.in_text(&mark.bytes).start);
+            let before = text.line_range(text.line_at(at)).start..at;
+            (Some(text.line_at(at)), Some(text.chars_in(before) as u32 + 1))
         };
+        let asked_for: HashSet<_> =
+            by_rules.iter().map(|mark| (&mark.finding().class, start(mark))).collect();
+        let is_asked_for = |it: &&Finding| asked_for.contains(&(&it.class, (it.line, it.column)));
         let mut all: Vec<Raised> =
             offline.iter().filter(is_asked_for).cloned().map(Raised::from).collect();
         if by_others.is_empty() && kept.is_empty() {

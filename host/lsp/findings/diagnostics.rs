@@ -29,7 +29,7 @@ pub fn of(document: &Document) -> Vec<Diagnostic> {
 
 pub fn of_note(document: &Document, note: &Note) -> Diagnostic {
     Diagnostic {
-        range: document.buffer.range(&document.buffer.line(note.line.saturating_sub(1))),
+        range: document.buffer.range(&note.bytes(&document.buffer)),
         severity: Some(note.severity),
         code: Some(NumberOrString::String(note.code.clone())),
         source: Some("squad".into()),

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use tower_lsp::lsp_types::{DiagnosticSeverity, Url};
 
-use super::{Note, gates};
+use super::{MOST_MARKS, Note, gates};
 use crate::disk::Stamp;
 use crate::insight::drift::{self, Drift, Status};
 use crate::lsp::document::{Document, Tab};
@@ -50,14 +50,17 @@ pub fn schedule(editor: &Arc<Editor>, uri: &Url, document: &mut Document) {
     let (editor, tab, number) = (editor.clone(), Tab::of(uri, document), document.drift.checks);
     tokio::spawn(async move {
         tokio::time::sleep(PAUSE_IN_TYPING).await;
+        let _turn = editor.lanes.other_checks.turn().await;
         let if_latest = |it: &mut Document| (it.drift.checks == number).then(|| it.snapshot());
         let snapshot = tab.with(&editor, if_latest).flatten()?;
         let check = move |editor: &Arc<Editor>| {
             let Some(file) = prompt_file(&place) else { return Ok(None) };
+            // The scan says so if there is no text.
+            let Ok(()) = snapshot.require_text() else { return Ok(None) };
             let (root, text) = (&place.root, &snapshot.buffer);
-            let setup = root.setup_for_checks(&editor.layer());
-            let threshold = setup.config.settings.drift_threshold;
-            drift::check_buffer(&root.session, &setup.config.plugins, file, text, threshold)
+            let config = &root.setup_for_checks(&editor.layer()).config;
+            let threshold = config.settings.drift_threshold;
+            drift::check_buffer(&root.session, &config.plugins, file, text, threshold)
         };
         let shown = match editor.work(check).await {
             Ok(drift) => drift.map(shown).unwrap_or_default(),
@@ -128,5 +131,6 @@ fn shown(drift: Drift) -> (Vec<Note>, Vec<Mend>) {
     notes.extend(
         drift.problems.iter().map(|it| note(it.line, &format!("{}: {}", it.file, it.message))),
     );
+    notes.truncate(MOST_MARKS);
     (notes, mends)
 }

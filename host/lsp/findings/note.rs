@@ -1,6 +1,9 @@
+use std::ops::Range;
 use std::path::PathBuf;
 
 use tower_lsp::lsp_types::DiagnosticSeverity;
+
+use crate::lsp::text::Buffer;
 
 /// A diagnostic that is not a finding: a bad setting, a missing gate, or a check that failed.
 #[derive(Clone, PartialEq)]
@@ -25,5 +28,10 @@ impl Note {
     pub fn unchecked(cause: &str) -> Self {
         let message = format!("This file was not fully checked: {cause}");
         Self::new("not-reviewed", DiagnosticSeverity::WARNING, &message)
+    }
+
+    /// Those of its line.
+    pub fn bytes(&self, buffer: &Buffer) -> Range<usize> {
+        buffer.line(self.line.saturating_sub(1))
     }
 }

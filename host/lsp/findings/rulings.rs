@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use tower_lsp::lsp_types::{MessageType, Url};
+use tower_lsp::lsp_types::Url;
 
 use super::Mark;
 use crate::lsp::editor::Editor;
@@ -22,10 +22,7 @@ pub struct Ruling {
 
 pub async fn make(editor: &Arc<Editor>, mut ruling: Ruling) {
     catch_up(editor, &mut ruling).await;
-    match editor.work(move |editor| record(editor, &ruling)).await {
-        Ok(message) => editor.tell(MessageType::INFO, &message).await,
-        Err(error) => editor.tell(MessageType::ERROR, &format!("{error:#}")).await,
-    }
+    editor.carry_out(move |editor| record(editor, &ruling)).await;
 }
 
 /// Unsaved edits around a finding can change its fingerprint, and the old one would match nothing.
@@ -35,10 +32,7 @@ async fn catch_up(editor: &Arc<Editor>, ruling: &mut Ruling) -> Option<()> {
         let mut documents = editor.documents();
         let document =
             documents.get(&ruling.uri).filter(|it| it.is_edited && ruling.is_overturn)?;
-        document
-            .marks()
-            .find(|mark| mark.finding().fingerprint == ruling.fingerprint)
-            .map(same_code)?
+        document.mark(&ruling.fingerprint).map(same_code)?
     };
     scan::start(editor, &ruling.uri, Cause::Surroundings)?.await.ok()?;
     let mut documents = editor.documents();
@@ -49,8 +43,7 @@ async fn catch_up(editor: &Arc<Editor>, ruling: &mut Ruling) -> Option<()> {
 
 fn record(editor: &Arc<Editor>, ruling: &Ruling) -> Result<String> {
     let found = editor.documents().get(&ruling.uri).and_then(|document| {
-        let mark =
-            document.marks().find(|mark| mark.finding().fingerprint == ruling.fingerprint)?;
+        let mark = document.mark(&ruling.fingerprint)?;
         let lines = document.buffer.range(&mark.bytes);
         Some((mark.clone(), lines, document.place.clone()?))
     });

@@ -5,6 +5,7 @@ pub mod on_save;
 mod outcome;
 mod progress;
 mod results;
+mod share;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -99,6 +100,7 @@ fn review_buffer(
     selection: Option<std::ops::Range<usize>>,
 ) -> Result<Outcome> {
     let place = editor.places.find(&tab.uri, language_id)?;
+    snapshot.require_text().with_context(|| format!("cannot review {}", place.path))?;
     let (root, setup) = (&place.root, editor.setup(&place.root));
     let lines = selection.map(|bytes| extent::lines(&place.path, &snapshot.text, &bytes));
     let what = match &lines {
@@ -113,7 +115,7 @@ fn review_buffer(
     // Someone who points at code wants it read, even if a pull request of it would be skipped.
     let route = setup.config.plugins.classifier.classify(&change.files, &[]);
     let mode = route.is_ok_and(|route| route.mode == Mode::Skip).then_some(Mode::Thin);
-    let (report, _) = run(task, root, &setup, &setup.config.settings, &change, mode, false)?;
+    let (report, _) = run(task, root, &setup, &setup.config.settings, &change, mode)?;
     results::show_in(editor, tab, &place, &change, &report, task)?;
     Ok(Outcome::of(&change, &report, &setup))
 }
@@ -141,8 +143,7 @@ fn review_changes(editor: &Arc<Editor>, task: &Task, uri: Option<Url>) -> Result
     let review = |root: &Arc<Root>| -> Result<Outcome> {
         let setup = editor.setup(root);
         let mut change = load(task, root, &setup, &Target::WorkingTree { since: None })?;
-        let (mut report, _) =
-            run(task, root, &setup, &setup.config.settings, &change, None, false)?;
+        let (mut report, _) = run(task, root, &setup, &setup.config.settings, &change, None)?;
         let unsaved = results::show_everywhere(editor, root, &change, &report, task)?;
         report.notices.extend(unsaved);
         if roots.len() > 1 {
@@ -170,7 +171,6 @@ fn run(
     settings: &Settings,
     change: &Change,
     mode: Option<Mode>,
-    dry_run: bool,
 ) -> Result<(Report, Cost)> {
     let commission = Commission {
         session,
@@ -183,6 +183,7 @@ fn run(
         pull_request: None,
     };
     let project = session.project_name(settings);
-    let options = Options { mode, dry_run, project, notices: Vec::new(), started: Instant::now() };
+    let options =
+        Options { mode, dry_run: false, project, notices: Vec::new(), started: Instant::now() };
     commission.run(change, Steps::Whole, options).context("the review could not start")
 }

@@ -8,22 +8,18 @@ use anyhow::{Context, Result, ensure};
 use super::outcome::Outcome;
 use super::progress::{Cancelled, Task};
 use super::results;
+use super::share::Share;
 use crate::finding::Verdict;
 use crate::lsp::document::{Document, Tab};
 use crate::lsp::editor::{Editor, inert};
 use crate::lsp::scan::Subject;
 use crate::lsp::text::Snapshot;
-use crate::models::{Cancel, Cost};
+use crate::models::Cancel;
 use crate::review::{Occasion, Reason};
 use crate::settings::Settings;
-use crate::state::Allowance;
 use crate::wording::usd;
 
 const DEBOUNCE: Duration = Duration::from_millis(1500);
-/// A request goes out only if its longest reply could be paid for, which is far above the estimate.
-const RESERVED_ESTIMATES: u64 = 4;
-/// For Nando, whom the estimate leaves out when the others' answers are cached.
-const LEAST_RESERVED: (f64, u64) = (0.4, 100_000);
 
 /// A later save of other text cancels it, and so does closing the document.
 pub fn schedule(editor: &Arc<Editor>, tab: &Tab, snapshot: &Snapshot, subject: &Arc<Subject>) {
@@ -47,8 +43,7 @@ fn renew(
     }
     document.on_save.take().iter().for_each(|(_, cancel)| cancel.cancel());
     let config = &subject.setup.config;
-    let has_changes =
-        subject.change.as_ref().is_some_and(|(_, _, parsed)| !parsed.file.hunks.is_empty());
+    let has_changes = subject.compared.as_ref().is_some_and(|it| !it.parsed.file.hunks.is_empty());
     if !config.settings.review_on_save
         || config.fault.is_some()
         || !has_changes
@@ -63,9 +58,15 @@ fn renew(
 }
 
 async fn after_a_pause(editor: Arc<Editor>, tab: Tab, subject: Arc<Subject>, cancel: Cancel) {
-    if tokio::time::timeout(DEBOUNCE, cancel.cancelled()).await.is_ok() {
-        return;
-    }
+    let turn = async {
+        tokio::time::sleep(DEBOUNCE).await;
+        editor.lanes.models_on_save.turn().await
+    };
+    let _turn = tokio::select! {
+        biased;
+        () = cancel.cancelled() => return,
+        turn = turn => turn,
+    };
     let task = Task::start(&editor, Occasion::Save, cancel).await;
     let working = task.clone();
     let outcome = match editor.work(move |editor| review(editor, &working, &tab, &subject)).await {
@@ -86,27 +87,16 @@ async fn after_a_pause(editor: Arc<Editor>, tab: Tab, subject: Arc<Subject>, can
 }
 
 fn review(editor: &Arc<Editor>, task: &Task, tab: &Tab, subject: &Subject) -> Result<Outcome> {
-    let Subject { place, setup, change, .. } = subject;
-    let (settings, (_, change, _)) =
-        (&setup.config.settings, change.as_ref().expect("it has changes"));
-    let run =
-        |settings, dry_run| super::run(task, &place.root, setup, settings, change, None, dry_run);
-    let mut estimate = Cost::default();
-    run(settings, true)?.0.plan.iter().for_each(|call| estimate += call.cost);
-    let wanted = (
-        (estimate.usd * RESERVED_ESTIMATES as f64).max(LEAST_RESERVED.0).min(settings.max_cost_usd),
-        (estimate.unpriced_tokens * RESERVED_ESTIMATES).max(LEAST_RESERVED.1),
-    );
-    task.go_on()?;
-    let user = place.root.session.user.as_ref();
+    let Subject { place, setup, compared, .. } = subject;
+    let (settings, change) =
+        (&setup.config.settings, &compared.as_ref().expect("it has changes").change);
+    let user = place.root.session.user.clone();
     let user = user.context("reviews on save need a home folder to count their cost in")?;
-    let allowance =
-        Allowance::reserve(user, wanted, (settings.daily_cost_usd, settings.max_tokens))?;
-    let (max_cost_usd, max_tokens) = allowance.amount;
-    let capped = Settings { max_cost_usd, max_tokens, ..settings.clone() };
-    let result = run(&capped, false);
-    let cost = result.as_ref().map(|(_, cost)| *cost).unwrap_or_default();
-    allowance.settle((cost.usd, cost.unpriced_tokens))?;
+    let share = Arc::new(Share::new(user, settings));
+    // It has only what the share grants, once the estimate is known.
+    let unfunded = Settings { max_cost_usd: 0.0, max_tokens: 0, ..settings.clone() };
+    let result = super::run(&task.drawing_on(&share), &place.root, setup, &unfunded, change, None);
+    share.settle(result.as_ref().map(|(_, cost)| *cost).unwrap_or_default())?;
 
     let (report, _) = result?;
     results::show_in(editor, tab, place, change, &report, task)?;

@@ -16,9 +16,10 @@ use tower_lsp::lsp_types::{
 };
 
 use super::outcome::Outcome;
+use super::share::Share;
 use crate::lsp::editor::{Editor, inert};
 use crate::lsp::protocol::Status;
-use crate::models::Cancel;
+use crate::models::{Cancel, Cost};
 use crate::review::{Occasion, Progress};
 
 const GO_ON: &str = "Go on";
@@ -80,6 +81,7 @@ pub struct Task {
     editor: Arc<Editor>,
     token: ProgressToken,
     stage: watch::Sender<Stage>,
+    share: Option<Arc<Share>>,
 }
 
 #[derive(Default)]
@@ -103,9 +105,13 @@ impl Task {
         if editor.abilities().progress {
             tokio::spawn(report(editor.client.clone(), token.clone(), stages));
         }
-        let task = Self { occasion, cancel, editor: editor.clone(), token, stage };
+        let task = Self { occasion, cancel, editor: editor.clone(), token, stage, share: None };
         task.send_status().await;
         task
+    }
+
+    pub fn drawing_on(&self, share: &Arc<Share>) -> Self {
+        Self { share: Some(share.clone()), ..self.clone() }
     }
 
     /// With no outcome, the last review's stays on show.
@@ -149,6 +155,10 @@ impl Progress for Task {
 
     fn say(&self, line: &str) {
         self.stage.send_modify(|stage| stage.name = line.to_owned());
+    }
+
+    fn grant(&self, estimate: Cost) -> Option<Cost> {
+        self.share.as_ref()?.reserve(estimate)
     }
 
     fn confirm(&self, concern: &str) -> bool {

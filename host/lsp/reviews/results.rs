@@ -8,15 +8,14 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::progress::Task;
-use crate::change::{Change, ChangedFile, Shift, Side};
+use crate::change::{Change, Shift, Side};
 use crate::lsp::document::{Document, Tab};
 use crate::lsp::editor::Editor;
 use crate::lsp::findings::{Mark, Raised};
 use crate::lsp::scan::{self, Cause};
-use crate::lsp::text::Snapshot;
 use crate::lsp::watch;
 use crate::lsp::workspace::{Place, Root, Setup};
-use crate::review::{Occasion, Report};
+use crate::review::{Answered, Occasion, Report};
 use crate::wording::some_of;
 
 /// For a review of one buffer. If that has been closed since, nothing is shown.
@@ -36,7 +35,7 @@ pub fn show_in(
     }
     // A review on save is of the changed lines, where the scan has shown these already.
     own.retain(|raised| raised.finding.rule.is_none() || task.occasion != Occasion::Save);
-    install(editor, tab, own, answered(change, report, &place.path));
+    install(editor, tab, own, Answered::of(report, change, &place.path));
     let setup = editor.setup(&place.root);
     for (path, raised) in by_file {
         list(editor, &place.root, &setup, path, raised, None);
@@ -65,7 +64,7 @@ pub fn show_everywhere(
     }
     let setup = editor.setup(root);
     for (path, raised) in by_file(report) {
-        list(editor, root, &setup, path, raised, answered(change, report, path));
+        list(editor, root, &setup, path, raised, Answered::of(report, change, path));
     }
     watch::refresh(editor, root);
 
@@ -92,20 +91,13 @@ fn by_file(report: &Report) -> BTreeMap<&str, Vec<Raised>> {
     by_file
 }
 
-/// The file, if the models finished reading its changed lines.
-fn answered<'a>(change: &'a Change, report: &Report, path: &str) -> Option<&'a ChangedFile> {
-    let file =
-        change.file(path).filter(|_| report.errors.is_empty() && !report.reviewers.is_empty())?;
-    Some(file)
-}
-
 fn list(
     editor: &Arc<Editor>,
     root: &Arc<Root>,
     setup: &Setup,
     path: &str,
     raised: Vec<Raised>,
-    answered: Option<&ChangedFile>,
+    answered: Option<Answered>,
 ) {
     let is_scanned = |it: &Raised| setup.config.plugins.reviewer(&it.finding.raised_by).is_some();
     let (by_rules, by_others): (Vec<_>, Vec<_>) = raised.into_iter().partition(is_scanned);
@@ -124,20 +116,19 @@ fn list(
 }
 
 /// The new findings take the place of earlier ones on the lines that were answered for.
-fn install(editor: &Arc<Editor>, tab: &Tab, raised: Vec<Raised>, answered: Option<&ChangedFile>) {
+fn install(editor: &Arc<Editor>, tab: &Tab, raised: Vec<Raised>, answered: Option<Answered>) {
     let Some(snapshot) = tab.with(editor, Document::snapshot) else { return };
     let marks = Mark::place(raised, &snapshot);
-    let answered = answered.map(|file| changed_bytes(file, &snapshot)).unwrap_or_default();
     let is_due = tab.with(editor, |document| {
-        let shift = document.shift_since(&snapshot);
+        let (shift, now) = (document.shift_since(&snapshot), document.snapshot());
         let (marks, reviewed) = (Mark::all_after(marks, &shift), &mut document.layers.reviewed);
-        reviewed.retain(|old| {
-            let is_answered = |bytes: &Range<usize>| {
-                shift.offset(bytes.start) <= old.bytes.end
-                    && old.bytes.start <= shift.offset(bytes.end)
-            };
-            !answered.iter().any(is_answered)
-        });
+        if let Some(answered) = answered {
+            let back = Shift::between(&now.text, answered.text);
+            reviewed.retain(|old| {
+                let Range { start, end } = now.in_text(&old.bytes);
+                !answered.supersedes(&(back.offset(start)..back.offset(end)))
+            });
+        }
         let earlier = reviewed.len();
         for new in marks {
             let is_same = |old: &Mark| old.finding().fingerprint == new.finding().fingerprint;
@@ -155,13 +146,4 @@ fn install(editor: &Arc<Editor>, tab: &Tab, raised: Vec<Raised>, answered: Optio
     if is_due == Some(true) {
         scan::start(editor, &tab.uri, Cause::Surroundings);
     }
-}
-
-/// Where the lines that a review counted as changed are in a snapshot.
-fn changed_bytes(file: &ChangedFile, snapshot: &Snapshot) -> Vec<Range<usize>> {
-    let Some(text) = &file.new else { return Vec::new() };
-    let shift = Shift::between(text, &snapshot.text);
-    (file.added_bytes().into_iter())
-        .map(|bytes| snapshot.in_buffer(&(shift.offset(bytes.start)..shift.offset(bytes.end))))
-        .collect()
 }

@@ -5,6 +5,8 @@ use std::ops::Range;
 use ropey::Rope;
 use tower_lsp::lsp_types::{self, Position};
 
+use crate::change::limits;
+
 /// What a position's `character` counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Encoding {
@@ -25,6 +27,10 @@ impl Buffer {
 
     pub fn len(&self) -> usize {
         self.rope.len_bytes()
+    }
+
+    pub fn is_too_large(&self) -> bool {
+        self.len() > limits::FILE_BYTES
     }
 
     pub fn holds(&self, bytes: Range<usize>, text: &str) -> bool {

@@ -3,27 +3,43 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use anyhow::{Result, ensure};
 use memchr::memmem;
 
-use crate::change::{Text, decode};
+use super::Buffer;
+use crate::change::{Text, decode, limits};
 
 pub struct Snapshot {
     pub buffer: Arc<str>,
     /// With no byte-order mark, and `\n` for `\r\n`.
     pub text: Text,
+    /// Then it holds no text, which would be copied at each save for nothing.
+    is_too_large: bool,
     mark_bytes: usize,
     /// For each `\r` that was dropped, its offset in the buffer and that of its `\n` in the text.
     dropped: Vec<(usize, usize)>,
 }
 
 impl Snapshot {
-    pub fn new(buffer: String) -> Self {
+    pub fn of(buffer: &Buffer) -> Self {
+        match buffer.is_too_large() {
+            true => Self { is_too_large: true, ..Self::new(String::new()) },
+            false => Self::new(buffer.text(0..buffer.len())),
+        }
+    }
+
+    fn new(buffer: String) -> Self {
         let decoded = decode(buffer.as_bytes());
         let (text, mark_bytes) = (Text::new(&decoded), buffer.len() - decoded.len());
         let dropped = (memmem::find_iter(buffer.as_bytes(), "\r\n").enumerate())
             .map(|(earlier, at)| (at, at - mark_bytes - earlier))
             .collect();
-        Self { buffer: buffer.into(), text, mark_bytes, dropped }
+        Self { buffer: buffer.into(), text, is_too_large: false, mark_bytes, dropped }
+    }
+
+    pub fn require_text(&self) -> Result<()> {
+        ensure!(!self.is_too_large, "it is over {} MiB", limits::FILE_BYTES >> 20);
+        Ok(())
     }
 
     pub fn in_buffer(&self, bytes: &Range<usize>) -> Range<usize> {

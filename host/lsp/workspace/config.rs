@@ -5,16 +5,13 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use tower_lsp::lsp_types::DiagnosticSeverity;
 
-use super::Place;
-use crate::change::decode;
-use crate::disk::{self, InFile, Stamp};
+use super::{Place, saved_text};
+use crate::disk::{InFile, Stamp};
 use crate::lsp::findings::Note;
 use crate::sandbox::Plugins;
 use crate::session::Session;
 use crate::settings::{self, Layer, REPOSITORY_FILE, Settings};
 use crate::syntax::team_rules;
-
-const FILE_LIMIT: usize = 1 << 20;
 
 pub struct Config {
     /// After a fault, the last that were good.
@@ -106,14 +103,7 @@ fn stamp(session: &Session) -> Stamp {
 
 fn note(session: &Session, place: &InFile, message: &str, severity: DiagnosticSeverity) -> Note {
     let (root, file) = (&session.workspace.root, Path::new(&place.file));
-    let line = place.line.unwrap_or_else(|| {
-        let read = if file.is_absolute() {
-            disk::read_own(file, FILE_LIMIT)
-        } else {
-            disk::read(root, file, FILE_LIMIT)
-        };
-        settings::line_of(&decode(&read.ok().flatten().unwrap_or_default()), message)
-    });
+    let line = place.line.unwrap_or_else(|| settings::line_of(&saved_text(root, file), message));
     let file = if file.is_absolute() {
         file.canonicalize().unwrap_or(file.to_owned())
     } else {

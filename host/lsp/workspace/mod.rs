@@ -5,6 +5,6 @@ mod places;
 mod records;
 mod root;
 
-pub use places::{Place, Places};
+pub use places::{Place, Places, saved_text};
 pub use records::{Records, Standing};
 pub use root::{Root, Setup};

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tower_lsp::lsp_types::Url;
 
 use super::Root;
+use crate::change::{decode, limits};
 use crate::disk;
 use crate::git::absolute;
 use crate::parallel::lock;
@@ -17,6 +18,8 @@ use crate::syntax::Language;
 
 /// How long a root outlives its last document, so that browsing does not load it again and again.
 const LINGER: Duration = Duration::from_secs(300);
+/// Each folder on the way is looked at, again and again.
+const MOST_SEGMENTS: usize = 500;
 
 pub struct Place {
     pub root: Arc<Root>,
@@ -114,6 +117,7 @@ impl Places {
                 git_entry: None,
             }));
         };
+        ensure!(spelled.iter().count() <= MOST_SEGMENTS, "it is over {MOST_SEGMENTS} folders deep");
         let file = real(&spelled);
         let root = self.root_around(&spelled, &file)?;
         let relative = file.strip_prefix(root.folder()).context("it is outside its repository")?;
@@ -158,6 +162,15 @@ impl Place {
     pub fn is_outdated(&self) -> bool {
         self.file.as_ref().is_some_and(|file| git_entry(file) != self.git_entry)
     }
+}
+
+/// Empty if it cannot be read. An absolute `file` is the user's own, and may be a link.
+pub fn saved_text(root: &Path, file: &Path) -> String {
+    let bytes = match file.is_absolute() {
+        true => disk::read_own(file, limits::FILE_BYTES),
+        false => disk::read(root, file, limits::FILE_BYTES),
+    };
+    decode(&bytes.ok().flatten().unwrap_or_default()).into_owned()
 }
 
 fn git_entry(path: &Path) -> Option<PathBuf> {

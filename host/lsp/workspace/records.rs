@@ -10,7 +10,7 @@ use crate::session::Session;
 use crate::settings::Settings;
 use crate::state::backlog::{BACKLOG_FILE, Backlog, Item, Status};
 use crate::state::events::EVENTS_FILE;
-use crate::state::{Case, DISMISSALS_FOLDER, Dismissals, History, Judges, Kept};
+use crate::state::{Case, Dismissals, History, Judges, Kept};
 
 pub struct Records {
     pub dismissals: Dismissals,
@@ -103,5 +103,5 @@ fn stamp(session: &Session, settings: &Settings) -> Stamp {
     let recorded = session.project(settings).into_iter();
     let recorded =
         recorded.flat_map(|project| [project.path(EVENTS_FILE), project.kept_file(root)]);
-    Stamp::of(recorded.chain([DISMISSALS_FOLDER, BACKLOG_FILE].map(|path| root.join(path))))
+    Stamp::of(recorded.chain([root.join(BACKLOG_FILE)]).chain(Dismissals::paths(root)))
 }

@@ -37,6 +37,7 @@ pub(super) fn refusal(
     engine: &Engine,
     outcome: &Outcome,
 ) -> Option<(Reason, String)> {
+    engine.progress.grant(outcome.estimate).inspect(|cap| squad.client.raise_cap(*cap));
     let (estimate, cap) = (outcome.estimate, squad.client.cap());
     let any_model = squad.chooser.choose(&squad.agents.nando, Mode::Full);
     if let Some(stop) = squad

@@ -3,6 +3,7 @@
 mod backlog;
 mod drift;
 mod editor;
+mod limits;
 mod on_save;
 mod places;
 mod protocol;
@@ -10,3 +11,4 @@ mod reviews;
 mod rulings;
 mod scans;
 mod surroundings;
+mod together;

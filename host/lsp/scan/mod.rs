@@ -1,5 +1,7 @@
 //! Checks an open document with the offline reviewers: its changed lines at once, the rest after.
 
+mod subject;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,19 +9,17 @@ use anyhow::Result;
 use tokio::task::JoinHandle;
 use tower_lsp::lsp_types::Url;
 
+pub use subject::{Compared, Scanned, Subject};
+
 use super::document::{Document, Layers, Tab};
 use super::editor::Editor;
 use super::findings::carry::Saved;
 use super::findings::{MOST_MARKS, Mark, Note, drift, gates};
 use super::reviews::on_save;
 use super::text::Snapshot;
-use super::workspace::{Place, Setup};
-use crate::change::Change;
-use crate::disk::Stamp;
+use super::workspace::Place;
 use crate::finding::{Finding, Severity};
-use crate::git::Original;
 use crate::review;
-use crate::syntax::ParsedFile;
 
 /// A burst of saves gets the slow checks once.
 const SLOW_CHECKS_AFTER: Duration = Duration::from_millis(50);
@@ -34,27 +34,11 @@ pub enum Cause {
     Save,
 }
 
-/// What one scan leaves for the next.
-#[derive(Default)]
-pub struct Scanned {
-    original: Option<(Arc<Setup>, Stamp, Original)>,
-    parsed: Option<Arc<ParsedFile>>,
-}
-
 #[derive(Clone)]
 struct Scan {
     tab: Tab,
     number: u64,
     snapshot: Arc<Snapshot>,
-}
-
-/// A document as a change of one file.
-pub struct Subject {
-    pub place: Arc<Place>,
-    pub setup: Arc<Setup>,
-    /// Nothing for a file that git or the settings ignore.
-    pub change: Option<(Original, Change, Arc<ParsedFile>)>,
-    errors: Vec<String>,
 }
 
 /// Gives the task, for whoever needs the result.
@@ -68,13 +52,19 @@ pub fn start(editor: &Arc<Editor>, uri: &Url, cause: Cause) -> Option<JoinHandle
     document.scans += 1;
     let scan =
         Scan { tab: Tab::of(uri, document), number: document.scans, snapshot: document.snapshot() };
-    Some(tokio::spawn(scan.run(editor.clone(), document.layers.reviewed.clone())))
+    let is_save = document.unanswered == Cause::Save;
+    let task = tokio::spawn(scan.run(editor.clone(), is_save, document.layers.reviewed.clone()));
+    document.scanning.replace(task.abort_handle()).inspect(|overtaken| overtaken.abort());
+    Some(task)
 }
 
 impl Scan {
-    async fn run(self, editor: Arc<Editor>, reviewed: Vec<Mark>) {
+    /// Blocking work outlives an aborted task, so it takes its turn with it.
+    async fn run(self, editor: Arc<Editor>, is_save: bool, reviewed: Vec<Mark>) {
         let checks = async {
             let mut scanned = self.tab.scanned.clone().lock_owned().await;
+            let lanes = &editor.lanes;
+            let turn = if is_save { &lanes.saves } else { &lanes.other_checks }.turn().await;
             // The latest scan answers for those that it overtook.
             let take_over = |document: &mut Document| {
                 (document.scans == self.number).then(|| std::mem::take(&mut document.unanswered))
@@ -82,6 +72,7 @@ impl Scan {
             let Some(cause) = self.tab.with(&editor, take_over).flatten() else { return Ok(()) };
             let scan = self.clone();
             let quick = move |editor: &Arc<Editor>| {
+                let _turn = turn;
                 let subject = scan.quick(editor, cause, &mut scanned)?.map(Arc::new);
                 // While it is still this scan's turn, so that saves are scheduled in order.
                 if let Some(subject) = subject.as_ref().filter(|_| cause == Cause::Save) {
@@ -91,12 +82,17 @@ impl Scan {
             };
             let Some(subject) = editor.work(quick).await? else { return Ok(()) };
             tokio::time::sleep(SLOW_CHECKS_AFTER).await;
-            let _turn = editor.slow_lane.acquire().await;
+            let turn = lanes.slow_checks.turn().await;
             if !self.is_latest(&editor) {
                 return Ok(());
             }
             let scan = self.clone();
-            editor.work(move |editor| scan.slow(editor, &subject, reviewed)).await
+            let slow = move |editor: &Arc<Editor>| {
+                let _turn = turn;
+                scan.slow(editor, &subject, reviewed);
+                Ok(())
+            };
+            editor.work(slow).await
         };
         if let Err(error) = checks.await {
             self.update(&editor, |document| {
@@ -123,10 +119,12 @@ impl Scan {
             }
         };
         let setup = place.root.setup_for_checks(&editor.layer());
-        let change = scanned.read(&place, &setup, &self.snapshot)?;
-        let (findings, mut errors) = (change.as_ref())
-            .map(|(_, change, parsed)| review::check(change, parsed, &setup.config.plugins, true))
+        let mut subject = scanned.read(place, setup, &self.snapshot)?;
+        let Subject { place, setup, compared, errors } = &mut subject;
+        let (findings, failed) = (compared.as_ref())
+            .map(|it| review::check(&it.change, &it.parsed, &setup.config.plugins, true))
             .unwrap_or_default();
+        errors.extend(failed);
         errors.extend((findings.len() > MOST_MARKS).then(|| {
             format!("only the worst {MOST_MARKS} of its {} findings are shown. `squad-host review` lists all", findings.len())
         }));
@@ -136,7 +134,9 @@ impl Scan {
             let shift = document.shift_since(&self.snapshot);
             document.layers.changed = Mark::all_after(marks, &shift);
             // On a changed line this scan has the last word. An older hint there would flicker.
-            if let Some((_, _, parsed)) = change.as_ref().filter(|_| shift.edits().is_empty()) {
+            if let Some(Compared { parsed, .. }) =
+                compared.as_ref().filter(|_| shift.edits().is_empty())
+            {
                 let lines =
                     |mark: &Mark| self.snapshot.text.lines_of(&self.snapshot.in_text(&mark.bytes));
                 document.layers.anywhere.retain(|mark| !parsed.file.touches(&lines(mark)));
@@ -148,13 +148,13 @@ impl Scan {
             {
                 document.setup = None;
             }
-            document.adopt(&setup);
+            document.adopt(setup);
             drift::schedule(editor, &self.tab.uri, document);
             if cause != Cause::Surroundings {
                 editor.publish_anyway(&self.tab.uri);
             }
         });
-        Ok(Some(Subject { place, setup, change, errors }))
+        Ok(Some(subject))
     }
 
     /// The file may have had diagnostics under another spelling of its URI while it was not open.
@@ -177,10 +177,10 @@ impl Scan {
         place
     }
 
-    fn slow(&self, editor: &Editor, subject: &Subject, reviewed: Vec<Mark>) -> Result<()> {
-        let Subject { place, setup, change, errors } = subject;
+    fn slow(&self, editor: &Editor, subject: &Subject, reviewed: Vec<Mark>) {
+        let Subject { place, setup, compared, errors } = subject;
         let (mut layers, mut errors) = (Layers::default(), errors.clone());
-        if let Some((original, change, parsed)) = change {
+        if let Some(Compared { original, change, parsed }) = compared {
             let (config, snapshot) = (&setup.config, &*self.snapshot);
             let whole = setup.baseline.change(original, &snapshot.buffer, true, &config.is_ignored);
             let all_lines = Arc::new(parsed.then(whole.files[0].clone()));
@@ -194,8 +194,9 @@ impl Scan {
                     .reviewed(reviewed);
             layers.across = Mark::place(across, snapshot);
             let hint = |finding| Finding { severity: Severity::Boyscout, ..finding };
-            // That untouched lines were too many for a rule is nothing to act on.
-            let hints = offline.into_iter().filter(|finding| finding.class != "not-reviewed");
+            // What points at no code is about the change, and here every line only counts as one.
+            let has_code = |it: &Finding| (it.line, it.column) != (it.end_line, it.end_column);
+            let hints = offline.into_iter().filter(has_code);
             layers.anywhere = Mark::place(hints.map(hint), snapshot);
         } else {
             layers.reviewed = reviewed;
@@ -215,7 +216,6 @@ impl Scan {
                 document.notes = notes;
             }
         });
-        Ok(())
     }
 
     /// What is wrong with it as a file of settings, of rules, or of an agent's prompt.
@@ -243,40 +243,5 @@ impl Scan {
 
     fn update(&self, editor: &Editor, change: impl FnOnce(&mut Document)) {
         self.tab.with(editor, change).inspect(|()| editor.publish(&self.tab.uri));
-    }
-}
-
-impl Scanned {
-    fn read(
-        &mut self,
-        place: &Place,
-        setup: &Arc<Setup>,
-        snapshot: &Snapshot,
-    ) -> Result<Option<(Original, Change, Arc<ParsedFile>)>> {
-        let Setup { config, baseline, .. } = &**setup;
-        // Git can tell that a new file is ignored or renamed only once it is on disk.
-        let folders =
-            place.relative.ancestors().skip(1).map(|folder| place.root.folder().join(folder));
-        let ignore_files = Stamp::of(folders.map(|folder| folder.join(".gitignore")));
-        let is_current = |(then, stamp, _): &(Arc<Setup>, Stamp, _)| {
-            then.checks_as(setup) && *stamp == ignore_files
-        };
-        let original = match self.original.take().filter(is_current) {
-            Some((.., original)) => Some(original),
-            None if (config.is_ignored)(&place.path) => None,
-            None if place.file.is_none() => Some(Original::none(&place.path)),
-            None => baseline.original(&place.relative)?,
-        };
-        let Some(original) = original else { return Ok(None) };
-        if original.is_in_base() || place.file.as_ref().is_none_or(|file| file.exists()) {
-            self.original = Some((setup.clone(), ignore_files, original.clone()));
-        }
-        let change = baseline.change(&original, &snapshot.buffer, false, &config.is_ignored);
-        let file = change.files[0].clone();
-        let parsed = match &self.parsed {
-            Some(earlier) => earlier.then(file),
-            None => ParsedFile::new(file),
-        };
-        Ok(Some((original, change, self.parsed.insert(Arc::new(parsed)).clone())))
     }
 }
