@@ -10,8 +10,7 @@ use clap::Args;
 use flate2::{Compression, write::GzEncoder};
 use sha2::{Digest, Sha256};
 
-use crate::e2e::install;
-use crate::{output_of, root, target_folder};
+use crate::{output_of, root, target_folder, tools};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// What git tracks of these goes in as it is.
@@ -107,7 +106,7 @@ impl Archive {
 
 fn package_extension() -> Result<PathBuf> {
     let extension = root().join("editors/vscode");
-    install::npm_packages(&extension)?;
+    tools::npm_packages(&extension)?;
     output_of(Command::new("npm").current_dir(&extension).args(["run", "package"]))?;
     Ok(extension.join("squad-host.vsix"))
 }

@@ -6,6 +6,7 @@ mod dist;
 mod e2e;
 mod measure;
 mod plugins;
+mod tools;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

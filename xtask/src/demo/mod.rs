@@ -8,9 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use crate::e2e::install;
 use crate::e2e::project::Project;
-use crate::root;
+use crate::{root, tools};
 use film::{COLUMNS, Film, ROWS};
 
 const FONT: &str = "font-ttf-source-code-pro=2.038";
@@ -74,7 +73,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let binary = crate::binary(arguments.binary.as_deref())?;
-    let font = install::conda_packages(&[FONT])?.join("fonts/SourceCodePro-Medium.ttf");
+    let font = tools::conda_packages(&[FONT])?.join("fonts/SourceCodePro-Medium.ttf");
     let project = Project::new(&binary, &COMMITTED)?.with_shared_cache()?;
     project.write("prices.py", CHANGED_PRICES)?;
 

@@ -9,8 +9,8 @@ use serde_json::{Map, Value, json};
 use super::linters::SHELLCHECK;
 use super::project::Project;
 use super::scratch::Scratch;
-use super::{install, step};
-use crate::{files_below, root};
+use super::step;
+use crate::{files_below, output_of, root, tools};
 
 const ACTIONLINT: &str = "actionlint=1.7.12";
 const PLACEHOLDER: &str = "YOUR_ORG/squad-host@main";
@@ -28,8 +28,8 @@ struct Linters {
 pub fn run(binary: &Path) -> Result<()> {
     let action = read("action.yml")?;
     let linters = Linters {
-        actionlint: install::conda_packages(&[ACTIONLINT])?.join("bin/actionlint"),
-        shellcheck: install::conda_packages(&[SHELLCHECK])?.join("bin/shellcheck"),
+        actionlint: tools::conda_program("actionlint", ACTIONLINT)?,
+        shellcheck: tools::conda_program("shellcheck", SHELLCHECK)?,
         project: Project::new(binary, &[("reviewer/action.yml", &action)])?,
         home: Scratch::new()?,
     };
@@ -98,10 +98,7 @@ impl Linters {
     }
 
     fn lint(&self, program: &Path, arguments: &[&str]) -> Result<()> {
-        let output = self.home.command(&self.project.folder, program).args(arguments).output()?;
-        let said = [output.stdout, output.stderr].concat();
-        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&said));
-        Ok(())
+        output_of(self.home.command(&self.project.folder, program).args(arguments)).map(drop)
     }
 }
 

@@ -1,112 +1,90 @@
-//! Installs tools and files under `target/e2e/` on first use. Only these steps get the user's
-//! environment, for its proxies and certificates.
+//! Installs squad-host in each way that the manual gives, outside the checkout, and reviews with it.
 
-use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
-use sha2::{Digest, Sha256};
+use anyhow::{Result, ensure};
+use clap::Args;
+use serde_json::json;
 
-use crate::target_folder;
+use super::project::Project;
+use super::scratch::Scratch;
+use super::step;
+use crate::{dist, output_of, root, target_folder};
 
-pub fn folder() -> Result<PathBuf> {
-    let folder = target_folder().join("e2e");
-    fs::create_dir_all(&folder)?;
-    Ok(folder)
+const PACKAGE: &str = concat!("squad-host-", env!("CARGO_PKG_VERSION"));
+const IN_ARCHIVE: [&str; 9] = [
+    "CHANGELOG.md",
+    "LICENSE-APACHE",
+    "LICENSE-MIT",
+    "README.md",
+    "completions/_squad-host",
+    "editors/claude-code/.claude-plugin/marketplace.json",
+    "editors/claude-code/squad-lsp/.lsp.json",
+    "man/man1/squad-host.1",
+    "squad-host.vsix",
+];
+
+#[derive(Args)]
+#[group(id = "install")]
+pub struct Options {
+    /// For install: build with the dev profile, which is quicker
+    #[arg(long)]
+    dev: bool,
 }
 
-/// The `program` on PATH, or else the one in conda-forge's `package`.
-pub fn tool(program: &str, package: &str) -> Result<PathBuf> {
-    if let Some(path) = on_path(program) {
-        return Ok(path);
-    }
-    let prefix =
-        conda_packages(&[package]).with_context(|| format!("`{program}` is not on PATH"))?;
-    Ok(prefix.join("bin").join(program))
-}
-
-/// The folder that holds conda-forge's `packages`, each written `NAME=VERSION`.
-pub fn conda_packages(packages: &[&str]) -> Result<PathBuf> {
-    once(packages[0], |prefix| {
-        let micromamba = on_path("micromamba").context("put `micromamba` on PATH")?;
-        crate::run(
-            Command::new(micromamba)
-                .args(["create", "--yes", "--quiet", "--override-channels"])
-                .args(["--channel", "conda-forge", "--prefix"])
-                .arg(prefix)
-                .args(packages),
-        )
-    })
-}
-
-/// The folder that holds the programs of PyPI's `package`, written `NAME==VERSION`.
-pub fn python_package(package: &str) -> Result<PathBuf> {
-    let prefix = once(package, |prefix| {
-        crate::run(Command::new("python3").args(["-m", "venv"]).arg(prefix))?;
-        crate::run(Command::new(prefix.join("bin/pip")).args(["install", "--quiet", package]))
+pub fn run(binary: &Path, options: &Options) -> Result<()> {
+    step("the archive holds a binary that reviews", || from_archive(binary))?;
+    step("`cargo install --git` gives one", || {
+        let source = format!("file://{}", root().display());
+        install_and_review(&["--git", &source, "squad-host"], Scratch::new()?.path(), options)
     })?;
-    Ok(prefix.join("bin"))
+    step("the packaged crate gives one", || from_crate(options))
 }
 
-/// The `node_modules` that holds npm's `package`, written `NAME@VERSION`.
-pub fn npm_package(package: &str) -> Result<PathBuf> {
-    let prefix = once(package, |prefix| {
-        let install = ["install", "--ignore-scripts", "--no-audit", "--no-fund", package];
-        crate::run(Command::new("npm").args(install).arg("--prefix").arg(prefix))
-    })?;
-    Ok(prefix.join("node_modules"))
-}
-
-/// The package's folder, which `install` creates unless an earlier run did.
-fn once(package: &str, install: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
-    let prefix = folder()?.join(package.replace("==", "-").replace(['=', '@'], "-"));
-    // The program alone may be what an interrupted installation left.
-    let finished = prefix.join(".installed");
-    if !finished.exists() {
-        eprintln!("installing {package} in {}", prefix.display());
-        if prefix.exists() {
-            fs::remove_dir_all(&prefix)?;
-        }
-        install(&prefix).with_context(|| format!("cannot install {package}"))?;
-        fs::write(finished, "")?;
+fn from_archive(binary: &Path) -> Result<()> {
+    let home = Scratch::new()?;
+    let archive = dist::pack(binary, None, home.path())?;
+    let checksum = archive.with_added_extension("sha256");
+    output_of(home.command(home.path(), "sha256sum").arg("--check").arg(checksum))?;
+    crate::run(home.command(home.path(), "tar").arg("-xzf").arg(archive))?;
+    let folder = home.path().join(dist::name());
+    for file in IN_ARCHIVE {
+        ensure!(folder.join(file).metadata().is_ok_and(|it| it.len() > 0), "{file} is missing");
     }
-    Ok(prefix)
+    review_with(&folder.join("squad-host"))
 }
 
-/// Fills the project's `node_modules`, unless that is newer than its lockfile.
-pub fn npm_packages(project: &Path) -> Result<()> {
-    let modified = |file| project.join(file).metadata().and_then(|file| file.modified()).ok();
-    if modified("node_modules/.package-lock.json") < modified("package-lock.json") {
-        crate::run(Command::new("npm").current_dir(project).args(["ci", "--ignore-scripts"]))?;
-    }
-    Ok(())
+fn from_crate(options: &Options) -> Result<()> {
+    let home = Scratch::new()?;
+    // Installing it verifies it, and reuses the built dependencies.
+    let package = ["package", "--locked", "--no-verify", "--allow-dirty", "--target-dir"];
+    output_of(Command::new(env!("CARGO")).current_dir(root()).args(package).arg(home.path()))?;
+    // Without -m its files look so old that Cargo would take the checkout's build for theirs.
+    crate::run(
+        home.command(home.path(), "tar").args(["-xmzf", &format!("package/{PACKAGE}.crate")]),
+    )?;
+    install_and_review(&["--path", PACKAGE], home.path(), options)
 }
 
-pub fn download(url: &str, sha256: &str) -> Result<Vec<u8>> {
-    eprintln!("downloading {url}");
-    let output = Command::new("curl").args(["-fsSL", url]).output().context("cannot start curl")?;
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "cannot download {url}: {}", complaint.trim());
-    let found = format!("{:x}", Sha256::digest(&output.stdout));
-    ensure!(found == sha256, "{url} has changed: its SHA-256 is {found}, not {sha256}");
-    Ok(output.stdout)
+fn install_and_review(source: &[&str], folder: &Path, options: &Options) -> Result<()> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(folder).args(["install", "--locked", "--color", "never"]).args(source);
+    cargo.args(options.dev.then_some("--debug")).env("CARGO_INCREMENTAL", "0");
+    let output =
+        cargo.arg("--root").arg(folder).arg("--target-dir").arg(target_folder()).output()?;
+    let said = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{said}");
+    ensure!(said.contains("Compiling squad-host "), "an earlier build was installed:\n{said}");
+    review_with(&folder.join("bin/squad-host"))
 }
 
-pub fn browser() -> Result<PathBuf> {
-    let browser = ["chromium", "chromium-browser", "google-chrome"].into_iter().find_map(on_path);
-    browser.context("put `chromium` on PATH: on Debian, apt-get install chromium")
-}
-
-pub fn on_path(program: &str) -> Option<PathBuf> {
-    let path = std::env::var_os("PATH")?;
-    let mut candidates = std::env::split_paths(&path).map(|folder| folder.join(program));
-    std::path::absolute(candidates.find(|file| file.is_file())?).ok()
-}
-
-/// PATH, with these folders first.
-pub fn path_with(folders: impl IntoIterator<Item = PathBuf>) -> Result<OsString> {
-    let inherited = std::env::var_os("PATH").unwrap_or_default();
-    Ok(std::env::join_paths(folders.into_iter().chain(std::env::split_paths(&inherited)))?)
+fn review_with(binary: &Path) -> Result<()> {
+    let project = Project::new(binary, &[])?;
+    project
+        .write("orders.py", &fs::read_to_string(root().join("tests/samples/shop/orders.py"))?)?;
+    let review = project.review(&[])?;
+    review.expect("exit code 1", review.exit_code == Some(1))?;
+    review.expect_findings(&[json!({"line": 4}), json!({"line": 10})])
 }

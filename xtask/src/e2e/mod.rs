@@ -3,13 +3,12 @@
 mod ci;
 mod dashboard;
 mod editors;
-pub mod install;
-mod installation;
+mod install;
 mod linters;
 mod llama;
 mod plugins;
 pub mod project;
-mod review;
+pub mod review;
 pub mod scratch;
 mod server;
 mod sync;
@@ -30,7 +29,7 @@ pub struct Arguments {
     binary: Option<PathBuf>,
 
     #[command(flatten)]
-    installation: installation::Options,
+    install: install::Options,
 
     #[command(flatten)]
     plugins: plugins::Options,
@@ -84,7 +83,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     // Last, since their builds may replace the binary.
     if wanted(Area::Install) {
-        installation::run(&binary, &arguments.installation)?;
+        install::run(&binary, &arguments.install)?;
     }
     if wanted(Area::Plugins) {
         plugins::run(&binary, &arguments.plugins)?;

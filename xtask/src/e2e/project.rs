@@ -5,12 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::install;
 use super::review::Review;
 use super::scratch::Scratch;
+use crate::tools;
 
 pub struct Project {
     binary: PathBuf,
@@ -35,7 +35,7 @@ impl Project {
 
     /// Spares each project the compiling of every plugin. Models' answers are kept there too.
     pub fn with_shared_cache(mut self) -> Result<Self> {
-        self.variables.push(("XDG_CACHE_HOME", install::folder()?.join("cache").into()));
+        self.variables.push(("XDG_CACHE_HOME", tools::folder()?.join("cache").into()));
         Ok(self)
     }
 
@@ -69,10 +69,7 @@ impl Project {
 
     /// Runs a command that must succeed, and gives what it printed.
     pub fn ask(&self, arguments: &[&str]) -> Result<String> {
-        let output = self.squad_host(arguments).output().context("cannot start squad-host")?;
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.success(), "`squad-host {}`: {complaint}", arguments.join(" "));
-        Ok(String::from_utf8(output.stdout)?)
+        crate::output_of(&mut self.squad_host(arguments))
     }
 
     /// Of the uncommitted work.
@@ -81,7 +78,6 @@ impl Project {
     }
 
     fn git(&self, words: &[&str]) -> Result<()> {
-        let author = ["-c", "user.name=Tester", "-c", "user.email=tester@example.com"];
-        crate::run(self.home.command(&self.folder, "git").args(author).args(words))
+        self.home.git(&self.folder, words).map(drop)
     }
 }

@@ -24,4 +24,10 @@ impl Scratch {
         command.env("PATH", std::env::var_os("PATH").unwrap_or_default()).env("HOME", self.path());
         command
     }
+
+    /// Runs git with an author, and gives what it printed.
+    pub fn git(&self, folder: &Path, words: &[&str]) -> Result<String> {
+        let author = ["-c", "user.name=Tester", "-c", "user.email=tester@example.com"];
+        crate::output_of(self.command(folder, "git").args(author).args(words))
+    }
 }

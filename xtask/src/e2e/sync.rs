@@ -10,7 +10,8 @@ use anyhow::{Result, ensure};
 
 use super::scratch::Scratch;
 use super::server::{HOST, Server};
-use super::{install, step};
+use super::step;
+use crate::{output_of, tools};
 
 const PEOPLE: usize = 8;
 const ROUNDS: usize = 4;
@@ -23,8 +24,8 @@ struct Team<'a> {
 }
 
 pub fn run(binary: &Path) -> Result<()> {
-    let (rclone, minio) =
-        (conda("rclone=1.73.3", "rclone")?, conda("minio-server=2025.01.20.14.49.07", "minio")?);
+    let rclone = tools::conda_program("rclone", "rclone=1.73.3")?;
+    let minio = tools::conda_program("minio", "minio-server=2025.01.20.14.49.07")?;
     let disk = Scratch::new()?;
     let folder =
         |name: &str| fs::create_dir_all(disk.path().join(name)).map(|()| disk.path().join(name));
@@ -32,7 +33,7 @@ pub fn run(binary: &Path) -> Result<()> {
 
     step("eight writers converge through a bare git repository", || {
         let bare = folder("remote.git")?;
-        crate::run(disk.command(&bare, "git").args(["init", "--quiet", "--bare"]))?;
+        disk.git(&bare, &["init", "--bare"])?;
         team(Vec::new())?.converges(&bare.to_string_lossy())
     })?;
     step("eight writers converge through MinIO's S3", || {
@@ -62,15 +63,11 @@ pub fn run(binary: &Path) -> Result<()> {
     })
 }
 
-fn conda(package: &str, program: &str) -> Result<PathBuf> {
-    Ok(install::conda_packages(&[package])?.join("bin").join(program))
-}
-
 impl Team<'_> {
     fn converges(&self, remote: &str) -> Result<()> {
         self.everyone(|person| {
             fs::create_dir_all(self.state(person, ""))?;
-            crate::run(self.scratch.command(&self.root(person), "git").args(["init", "--quiet"]))?;
+            self.scratch.git(&self.root(person), &["init"])?;
             self.learn(person, 0)?;
             self.sync(person, &["--init", remote])
         })?;
@@ -98,7 +95,7 @@ impl Team<'_> {
             for person in 0..PEOPLE {
                 let text = fs::read_to_string(self.state(person, file))?;
                 ensure!(
-                    file.ends_with("l") || text == first,
+                    file.ends_with(".jsonl") || text == first,
                     "two copies of {file} differ:\n{first}\n{text}"
                 );
                 for lesson in
@@ -139,10 +136,7 @@ impl Team<'_> {
     }
 
     fn sync(&self, person: usize, arguments: &[&str]) -> Result<()> {
-        let output = self.command(person).args(arguments).output()?;
-        let said = [output.stdout, output.stderr].concat();
-        ensure!(output.status.success(), "a sync failed: {}", String::from_utf8_lossy(&said));
-        Ok(())
+        output_of(self.command(person).args(arguments)).map(drop)
     }
 
     fn command(&self, person: usize) -> Command {

@@ -1,14 +1,15 @@
 //! Measures the offline reviewers on real repositories: what they find, and how often they cry wolf.
 
 pub mod catch;
+mod functions;
 pub mod noise;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::Args;
-use serde_json::Value;
 
+use crate::e2e::review::Review;
 use crate::e2e::scratch::Scratch;
 
 #[derive(Args)]
@@ -52,22 +53,12 @@ impl<'a> ScratchClone<'a> {
     }
 
     fn git(&self, arguments: &[&str]) -> Result<String> {
-        let output = self.scratch.command(&self.folder, "git").args(arguments).output()?;
-        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        self.scratch.git(&self.folder, arguments)
     }
 
-    /// The report on a change, and the exit code.
-    fn review(&self, change: &[&str]) -> Result<(Value, Option<i32>)> {
-        let mut review = self.scratch.command(&self.folder, &self.binary);
-        let output = review.args(["review", "--offline", "--json"]).args(change).output()?;
-        let report = serde_json::from_slice(&output.stdout).with_context(|| {
-            format!(
-                "no report for {}: {}",
-                change.join(" "),
-                String::from_utf8_lossy(&output.stderr)
-            )
-        })?;
-        Ok((report, output.status.code()))
+    fn review(&self, change: &[&str]) -> Result<Review> {
+        let mut command = self.scratch.command(&self.folder, &self.binary);
+        Review::from(command.args(["review", "--offline", "--json"]).args(change))
+            .with_context(|| format!("cannot review {}", change.join(" ")))
     }
 }

@@ -5,6 +5,7 @@ use clap::Args;
 use serde_json::Value;
 
 use super::{ScratchClone, Subjects};
+use crate::e2e::review::Review;
 use crate::e2e::scratch::Scratch;
 
 /// The keys of a report's `findings`, worst first.
@@ -43,14 +44,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let mut tally = Tally::default();
         let newest = format!("--max-count={}", arguments.commits);
         for commit in clone.git(&["rev-list", "--no-merges", &newest, "HEAD"])?.lines() {
-            let (report, exit_code) = clone.review(&["--commit", commit])?;
+            let Review { document: report, exit_code } = clone.review(&["--commit", commit])?;
             let short = &commit[..10];
             // A partial clone lacks some large files. Counting no lines can only raise the rate.
             let added_lines = clone
                 .added_lines(commit, list(&report["files_reviewed"]))
                 .unwrap_or_else(|error| {
-                    let why = error.to_string();
-                    remarks.push(format!("- {name} `{short}` lines not counted: {}", why.trim()));
+                    let said = error.to_string();
+                    let why = said.lines().last().unwrap_or_default();
+                    remarks.push(format!("- {name} `{short}` lines not counted: {why}"));
                     0
                 });
             tally.count(&report, exit_code, added_lines);

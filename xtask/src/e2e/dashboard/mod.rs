@@ -5,12 +5,12 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::editors::stage::Stage;
-use super::install;
+use crate::tools;
 
 pub fn run(binary: &Path) -> Result<()> {
-    let browser = install::browser()?;
+    let browser = tools::browser()?;
     let extension = crate::root().join("editors/vscode");
-    install::npm_packages(&extension)?;
+    tools::npm_packages(&extension)?;
     let packages = extension.join("node_modules");
 
     let stage = Stage::new("dashboard", binary)?;

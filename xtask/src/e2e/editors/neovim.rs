@@ -5,12 +5,12 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::stage::Stage;
-use crate::e2e::install;
+use crate::tools;
 
 const PACKAGE: &str = "nvim=0.12.2";
 
 pub fn run(binary: &Path) -> Result<()> {
-    let nvim = install::tool("nvim", PACKAGE)?;
+    let nvim = tools::tool("nvim", PACKAGE)?;
     let plugin = crate::root().join("editors/neovim");
     let stage = Stage::new("neovim", binary)?;
     let headless = || {

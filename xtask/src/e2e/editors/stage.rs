@@ -10,8 +10,8 @@ use anyhow::{Context, Result, ensure};
 use fake_model::FakeModel;
 
 use super::model;
-use crate::e2e::install;
 use crate::e2e::scratch::Scratch;
+use crate::tools;
 
 const REFUNDS: &str = include_str!("sample/refunds.py");
 const BASKET: &str = include_str!("sample/basket.py");
@@ -26,12 +26,12 @@ pub struct Stage {
 impl Stage {
     pub fn new(editor: &str, binary: &Path) -> Result<Self> {
         let home = Scratch::new()?;
-        let screenshots = install::folder()?.join("screenshots").join(editor);
+        let screenshots = tools::folder()?.join("screenshots").join(editor);
         if screenshots.exists() {
             fs::remove_dir_all(&screenshots)?;
         }
         fs::create_dir_all(&screenshots)?;
-        let search_path = install::path_with([home.path().join(".cargo/bin")])?;
+        let search_path = tools::path_with([home.path().join(".cargo/bin")])?;
         let stage = Self { model: model::start(home.path()), home, search_path, screenshots };
         stage.link(".cargo/bin/squad-host", binary)?;
         stage.create_shop()?;
@@ -73,10 +73,7 @@ impl Stage {
     }
 
     fn create_shop(&self) -> Result<()> {
-        let git = |words: &[&str]| {
-            let author = ["-c", "user.name=Tester", "-c", "user.email=tester@example.com"];
-            crate::run(self.command("git").args(["-C", "shop"]).args(author).args(words))
-        };
+        let git = |words: &[&str]| self.home.git(&self.home().join("shop"), words);
         let (committed, _) = REFUNDS.split_once("\n\ndef refund(").context("the sample changed")?;
         self.write("shop/refunds.py", committed)?;
         git(&["init", "--quiet", "--initial-branch", "main"])?;

@@ -7,18 +7,17 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::stage::Stage;
-use crate::e2e::install;
 use crate::e2e::server::{HOST, Server};
-use crate::output_of;
+use crate::{output_of, tools};
 
 /// Never the one on PATH, because the script knows this version's markup.
 const PACKAGE: &str = "code-server=4.114.0";
 
 pub fn run(binary: &Path) -> Result<()> {
-    let browser = install::browser()?;
-    let prefix = install::conda_packages(&[PACKAGE])?;
+    let browser = tools::browser()?;
+    let prefix = tools::conda_packages(&[PACKAGE])?;
     let extension = crate::root().join("editors/vscode");
-    install::npm_packages(&extension)?;
+    tools::npm_packages(&extension)?;
 
     let stage = Stage::new("vscode", binary)?;
     for script in ["package", "build:e2e"] {

@@ -9,7 +9,8 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::project::Project;
-use super::{install, step};
+use super::step;
+use crate::tools;
 use samples::Sample;
 
 const ESLINT: &str = "eslint@10.17.0";
@@ -26,12 +27,12 @@ const CHECKS: [(&str, Check); 4] = [
 ];
 
 pub fn run(binary: &Path) -> Result<()> {
-    let search_path = install::path_with([
+    let search_path = tools::path_with([
         // The clippy of the toolchain that built this. Rustup finds none from a scratch home.
         Path::new(env!("CARGO")).parent().context("cargo is in a folder")?.to_owned(),
-        install::npm_package(ESLINT)?.join(".bin"),
-        install::python_package(RUFF)?,
-        install::conda_packages(&[SHELLCHECK])?.join("bin"),
+        tools::npm_package(ESLINT)?.join(".bin"),
+        tools::python_package(RUFF)?,
+        tools::conda_packages(&[SHELLCHECK])?.join("bin"),
     ])?;
     for sample in samples::all() {
         for (claim, check) in CHECKS {

@@ -13,7 +13,8 @@ use anyhow::Result;
 
 use super::scratch::Scratch;
 use super::server::{HOST, Server};
-use super::{install, step};
+use super::step;
+use crate::tools;
 use project::Project;
 use protocol::Protocol;
 
@@ -30,7 +31,7 @@ const CHECKS: [(&str, u32, Check); 2] = [
 
 pub fn run(binary: &Path) -> Result<()> {
     let llama = Llama {
-        program: install::tool("llama-server", PACKAGE)?,
+        program: tools::tool("llama-server", PACKAGE)?,
         model: model::install()?,
         home: Scratch::new()?,
     };

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use tempfile::NamedTempFile;
 
 use super::gguf::{self, Field, Tensor};
-use crate::e2e::install;
+use crate::tools;
 
 const NAME: &str = "SmolLM2-135M-Instruct";
 const FILES_AND_SHA256: [(&str, &str); 4] = [
@@ -22,14 +22,14 @@ const CONTROL_TOKEN: i32 = 3;
 
 /// The GGUF file, which is made on first use.
 pub fn install() -> Result<PathBuf> {
-    let folder = install::folder()?;
+    let folder = tools::folder()?;
     let path = folder.join(format!("{NAME}.gguf"));
     if path.exists() {
         return Ok(path);
     }
     let download = |(file, sha256)| {
         let url = format!("https://huggingface.co/HuggingFaceTB/{NAME}/resolve/main/{file}");
-        install::download(&url, sha256)
+        tools::download(&url, sha256)
     };
     let json = |file| anyhow::Ok(serde_json::from_slice::<Value>(&download(file)?)?);
     let [config, tokenizer, chat, weights] = FILES_AND_SHA256;

@@ -6,8 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::e2e::install;
-use crate::root;
+use crate::{root, tools};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const CONDA_RUST: [&str; 2] = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"];
@@ -24,7 +23,7 @@ impl Toolchain {
         let current = current.filter(|folder| folder.join("lib/rustlib").join(TARGET).is_dir());
         let folder = match named.or(current) {
             Some(folder) => std::path::absolute(folder)?,
-            None => install::conda_packages(&CONDA_RUST)?,
+            None => tools::conda_packages(&CONDA_RUST)?,
         };
         Ok(Self { programs: folder.join("bin"), output: output_folder()? })
     }
@@ -66,7 +65,7 @@ impl Toolchain {
 
 /// The component of a reviewer in the Python module `module`, with its WASI imports left in.
 pub fn python(folder: &Path, module: &str) -> Result<PathBuf> {
-    let program = install::python_package(COMPONENTIZE_PY.trim())?.join("componentize-py");
+    let program = tools::python_package(COMPONENTIZE_PY.trim())?.join("componentize-py");
     // From a copy, since Python leaves its bytecode beside the source.
     let (copy, file) = (tempfile::tempdir()?, format!("{module}.py"));
     fs::copy(folder.join(&file), copy.path().join(&file))?;
@@ -83,7 +82,7 @@ pub fn python(folder: &Path, module: &str) -> Result<PathBuf> {
 }
 
 fn output_folder() -> Result<PathBuf> {
-    let folder = install::folder()?.join("guests");
+    let folder = tools::folder()?.join("guests");
     fs::create_dir_all(&folder)?;
     Ok(folder)
 }

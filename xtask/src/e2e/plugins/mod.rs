@@ -15,8 +15,8 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::project::Project;
-use super::{install, step};
-use crate::{root, target_folder};
+use super::step;
+use crate::{root, target_folder, tools};
 use build::Toolchain;
 
 #[derive(Args)]
@@ -87,7 +87,7 @@ fn extism_binary(options: &Options) -> Result<PathBuf> {
     // The whole workspace, so that its debug builds of the dependencies are reused.
     let build = ["build", "--workspace", "--locked", "--features", "squad-host/extism"];
     crate::run(Command::new(env!("CARGO")).current_dir(root()).args(build))?;
-    let copy = install::folder()?.join("squad-host-extism");
+    let copy = tools::folder()?.join("squad-host-extism");
     fs::copy(target_folder().join("debug/squad-host"), &copy)?;
     Ok(copy)
 }

@@ -76,7 +76,7 @@ fn adapts(project: &mut Project) -> Result<()> {
         "file": "cart.py", "line": 1, "quote": code, "class": "logic-error",
         "severity": "recommended", "title": "This divides by zero", "detail": "It always fails.",
     });
-    let model = PlainModel::start(finding)?;
+    let model = PlainModel::start(finding);
     project.variables.push(("SQUAD_PLUGIN_BASE_URL", model.url().into()));
     project.variables.push(("SQUAD_PLUGIN_API_KEY", PlainModel::KEY.into()));
     project.write("cart.py", &format!("{code}\n"))?;
