@@ -8,10 +8,10 @@ local M = {}
 
 --- Finds the wanted action on the call's lines, and asks which if there are several.
 ---@param call squad.Call
----@param verb string
+---@param wanted_kind string What is missing if there is none.
 ---@param is_wanted fun(action: lsp.CodeAction): boolean
 ---@param run fun(client: vim.lsp.Client, action: lsp.CodeAction)
-local function with_action(call, verb, is_wanted, run)
+local function with_action(call, wanted_kind, is_wanted, run)
   local client = server.client(0)
   if not client then
     return
@@ -27,7 +27,7 @@ local function with_action(call, verb, is_wanted, run)
     end
     local wanted = vim.tbl_filter(is_wanted, actions or {})
     if #wanted == 0 then
-      return vim.notify(('Squad: there is no finding to %s here.'):format(verb))
+      return vim.notify(('Squad: there is no %s here.'):format(wanted_kind))
     elseif #wanted == 1 then
       return run(client, wanted[1])
     end
@@ -76,28 +76,28 @@ function M.fix(call)
   local function edits(action)
     return action.edit ~= nil
   end
-  with_action(call, 'fix', edits, function(client, action)
+  with_action(call, 'finding with a fix', edits, function(client, action)
     vim.lsp.util.apply_workspace_edit(action.edit, client.offset_encoding)
   end)
 end
 
 ---@param call squad.Call
 function M.overturn(call)
-  with_action(call, 'overturn', runs('squad.overturn'), function(client, action)
+  with_action(call, 'finding to overturn', runs('squad.overturn'), function(client, action)
     M.send_overturn(client, action.command, call.text)
   end)
 end
 
 ---@param call squad.Call
 function M.reinstate(call)
-  with_action(call, 'reinstate', runs('squad.reinstate'), function(client, action)
+  with_action(call, 'finding to reinstate', runs('squad.reinstate'), function(client, action)
     client:exec_cmd(action.command)
   end)
 end
 
 ---@param call squad.Call
 function M.backlog(call)
-  with_action(call, 'add to the backlog', runs('squad.addToBacklog'), function(client, action)
+  with_action(call, 'finding to put off', runs('squad.addToBacklog'), function(client, action)
     client:exec_cmd(action.command)
   end)
 end
