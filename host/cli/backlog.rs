@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::{Exit, terminal};
 use crate::disk;
 use crate::git::absolute;
-use crate::output::{self, Page};
+use crate::output::Page;
 use crate::sandbox::Plugins;
 use crate::session::Session;
 use crate::settings::{Layer, Settings};
@@ -120,7 +120,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             let (settings, plugins) = &arguments.set_up(session)?;
             let manner = if *dry_run { Manner::DryRun } else { Manner::Asked };
             let pushed = backlog::push(session, settings, plugins, manner)?;
-            pushed.notices.iter().for_each(|notice| terminal::notice(notice));
+            terminal::notices(&pushed.notices);
             arguments.print(&pushed, || pushed_page(&pushed, *dry_run))?;
             Ok(if pushed.problems.is_empty() { Exit::Fine } else { Exit::Findings })
         }
@@ -130,7 +130,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 impl Arguments {
     fn set_up(&self, session: &Session) -> Result<(Settings, Plugins)> {
         let loaded = session.settings(Layer::new(), self.trust)?;
-        loaded.notices.iter().for_each(|notice| terminal::notice(notice));
+        terminal::notices(&loaded.notices);
         let plugins = session.plugins(&loaded.settings)?;
         Ok((loaded.settings, plugins))
     }
@@ -142,9 +142,7 @@ impl Arguments {
     }
 
     fn print(&self, document: &impl Serialize, page: impl FnOnce() -> Page) -> Result<Exit> {
-        let text =
-            if self.json { output::json(document) } else { page().render(terminal::is_terminal()) };
-        terminal::print(&text).map(|()| Exit::Fine)
+        terminal::show(self.json, document, page).map(|()| Exit::Fine)
     }
 }
 

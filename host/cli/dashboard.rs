@@ -6,11 +6,11 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
-use super::destination::write_file;
+use super::files::write_output;
 use super::{Exit, terminal};
 use crate::dashboard::{Scope, Server};
 use crate::insight::Period;
-use crate::output::{self, one_line};
+use crate::output::one_line;
 use crate::session::Session;
 
 #[derive(Args)]
@@ -38,14 +38,12 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
     let Arguments { roots, period, port, export, json } = arguments;
-    let say = |document, text: String| {
-        terminal::print(&if json { output::json(&document) } else { text })
-    };
+    let say = |document, text: String| terminal::tell(json, &document, &text);
     let scope = Scope { session: Session::open()?, roots, period };
     if let Some(file) = export {
         let export = scope.export()?;
-        export.notices.iter().for_each(|notice| terminal::notice(notice));
-        write_file(&scope.session, &file, &export.html)?;
+        terminal::notices(&export.notices);
+        write_output(&scope.session, &file, &export.html)?;
         let file = file.to_string_lossy();
         say(json!({"file": file}), format!("Wrote {}\n", one_line(&file)))?;
     } else {

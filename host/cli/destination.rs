@@ -2,19 +2,17 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 
+use super::files::write_output;
 use super::terminal;
-use crate::disk::{self, Found};
-use crate::git::absolute;
 use crate::output::{self, Format, Screen};
 use crate::review::Report;
 use crate::session::{Session, variable};
-use crate::state::replace_output;
 
 #[derive(Clone)]
 pub struct Destination {
@@ -67,7 +65,7 @@ impl Destination {
             append_step_summary(report);
             return terminal::print_verbatim(&result);
         };
-        write_file(session, file, &output::render(report, self.format, Screen::PLAIN))
+        write_output(session, file, &output::render(report, self.format, Screen::PLAIN))
     }
 
     /// What the `github` format adds to a job, for a run whose stdout carries another format.
@@ -77,21 +75,6 @@ impl Destination {
             .write_all(output::workflow_annotations(report).as_bytes())
             .context("cannot write the annotations")
     }
-}
-
-pub fn write_file(session: &Session, file: &Path, text: &str) -> Result<()> {
-    // A link that came with the repository could aim the text at any file of the user's.
-    let inside = session.workspace.relative(&absolute(&session.folder, file));
-    if inside.is_some_and(|relative| {
-        matches!(disk::find(&session.workspace.root, &relative), Ok(Found::Symlink))
-    }) {
-        bail!(
-            "cannot write {}: it is behind a symbolic link, which is never followed",
-            file.display()
-        );
-    }
-    replace_output(file, text.as_bytes())
-        .with_context(|| format!("cannot write {}", file.display()))
 }
 
 /// The log has the same findings, so a failure here does not fail the review.

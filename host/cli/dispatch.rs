@@ -280,7 +280,7 @@ fn print(arguments: &Arguments, outcome: &Outcome, next_step: &str) -> Result<()
         return Ok(());
     }
     let ending: String = ending.iter().map(|line| output::one_line(line) + "\n").collect();
-    terminal::print(&format!("\n{}\n{ending}", page.render(terminal::is_terminal())))
+    terminal::print(&format!("\n{}\n{ending}", page.render(terminal::layout())))
 }
 
 fn describe(task: &Attempt) -> String {

@@ -7,7 +7,7 @@ use clap::{Args, value_parser};
 
 use super::{Exit, terminal};
 use crate::insight::drift::{self, AgentDrift, Drift, Fixed, Options, Section, Status};
-use crate::output::{self, Page};
+use crate::output::Page;
 use crate::session::Session;
 use crate::settings::Layer;
 use crate::wording::count;
@@ -51,18 +51,14 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let Arguments { agents, agent, canonical, threshold, fix, trust, json } = arguments;
     let session = Session::open()?;
     let loaded = session.settings(Layer::new(), trust)?;
-    loaded.notices.iter().for_each(|notice| terminal::notice(notice));
+    terminal::notices(&loaded.notices);
     let plugins = session.plugins(&loaded.settings)?;
     let threshold = threshold.unwrap_or(loaded.settings.drift_threshold);
     let job = if fix { drift::fix } else { drift::check };
     let drift = job(&session, &plugins, &Options { agents, agent, canonical, threshold })?;
 
-    drift.notices.iter().for_each(|notice| terminal::notice(notice));
-    terminal::print(&if json {
-        output::json(&drift)
-    } else {
-        page(&drift, !fix).render(terminal::is_terminal())
-    })?;
+    terminal::notices(&drift.notices);
+    terminal::show(json, &drift, || page(&drift, !fix))?;
     Ok(if drift.needs_action() { Exit::Findings } else { Exit::Fine })
 }
 

@@ -26,7 +26,7 @@ Examples:
   squad-host init
   squad-host init --provider anthropic  review with models from now on
   squad-host init --ci github           review each pull request
-  squad-host init --agent jared         copy that reviewer's prompt, to edit it";
+  squad-host init --agent jared-review  copy that reviewer's prompt, to edit it";
 
 pub const DOCTOR: &str = "\
 Examples:
@@ -43,7 +43,7 @@ pub const DRIFT: &str = "\
 Examples:
   squad-host drift
   squad-host drift --agents .claude/agents --threshold 90
-  squad-host drift --agent jared --fix";
+  squad-host drift --agent jared-review --fix";
 
 pub const PLUGIN: &str = "\
 Examples:

@@ -1,21 +1,23 @@
 //! Sets a repository up, and a provider if one is wanted. It never writes a key.
 
-use std::path::Path;
-
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::doctor::readiness;
+use super::files::write_in_repository;
 use super::flags::ModelFlags;
 use super::init_ci::CiFlags;
 use super::{Exit, terminal};
 use crate::models::{Access, Chooser};
-use crate::output::{self, printable};
 use crate::session::{Session, variable};
 use crate::settings::{self, Layer, Provider, REPOSITORY_FILE, Settings};
-use crate::state;
 use crate::team::codebase_map::{self, MAP_FILE};
+
+const NEXT_OFFLINE: &str =
+    "Next: `squad-host review`. It needs no key; `squad-host init --provider NAME` adds models.";
+const NEXT_WITH_MODELS: &str =
+    "Next: `squad-host review --dry-run` shows the cost, and `squad-host review` runs it.";
 
 #[derive(Args)]
 pub struct Arguments {
@@ -81,8 +83,7 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
 
     let edited = settings::edit_repository_file(root, &wanted)?;
     if let Some(text) = &edited {
-        state::replace_in_repository(root, Path::new(REPOSITORY_FILE), text.as_bytes())
-            .with_context(|| format!("cannot write {REPOSITORY_FILE}"))?;
+        write_in_repository(root, REPOSITORY_FILE, text)?;
     }
     let is_trusted = session.trust_own_edit(&before)?;
     pipeline.iter().try_for_each(|pipeline| pipeline.write(root))?;
@@ -103,18 +104,19 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
     lines.extend(
         states.iter().map(|(provider, (state, _))| format!("{}: {state}.", provider.name())),
     );
-    lines.push(match states[..] {
-        [] => "Next: `squad-host review`. It needs no key; `squad-host init --provider NAME` adds models.".into(),
-        _ => "Next: `squad-host review --dry-run` shows the cost, and `squad-host review` runs it.".into(),
+    match &pipeline {
+        Some(pipeline) => lines.extend(pipeline.lines()),
+        None if states.is_empty() => lines.push(NEXT_OFFLINE.into()),
+        None => lines.push(NEXT_WITH_MODELS.into()),
+    }
+    let providers = states.iter().map(
+        |(provider, (state, ready))| json!({"provider": provider, "state": state, "ready": ready}),
+    );
+    let document = json!({
+        "file": REPOSITORY_FILE, "written": edited.is_some(), "trusted": is_trusted,
+        "providers": providers.collect::<Vec<_>>(), "ci": pipeline, "drafted_map": map.is_some(),
     });
-    lines.extend(pipeline.iter().flat_map(|pipeline| pipeline.lines()));
-    let providers: Vec<_> = states.iter().map(|(provider, (state, ready))| json!({"provider": provider, "state": state, "ready": ready})).collect();
-    let document = json!({"file": REPOSITORY_FILE, "written": edited.is_some(), "trusted": is_trusted, "providers": providers, "ci": pipeline, "drafted_map": map.is_some()});
-    terminal::print(&if arguments.json {
-        output::json(&document)
-    } else {
-        printable(&(lines.join("\n") + "\n"))
-    })?;
+    terminal::tell(arguments.json, &document, &(lines.join("\n") + "\n"))?;
     Ok(Exit::Fine)
 }
 

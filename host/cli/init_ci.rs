@@ -6,12 +6,12 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
+use super::files::write_in_repository;
 use crate::change::{Text, decode};
 use crate::disk::{self, Found};
 use crate::models::{Access, Chooser};
 use crate::session::variable;
 use crate::settings::{Provider, Settings};
-use crate::state;
 
 const GITHUB_REVIEW: &str = include_str!("../../ci/templates/github-review.yml");
 const GITHUB_REVIEW_AND_FIX: &str = include_str!("../../ci/templates/github-review-and-fix.yml");
@@ -94,14 +94,16 @@ impl CiFlags {
         };
         let mut files = vec![File::plan(root, file, text)?];
         let mut next_steps = Vec::from_iter(self.source.is_none().then(|| {
-            format!("Replace {PLACEHOLDER} in {file} with your copy of squad-host. It is a placeholder: the project has no public address yet.")
+            format!("Push a copy of squad-host, which has no public address, to your forge. Replace {PLACEHOLDER} in {file} with its name.")
         }));
+        let secrets = models.secrets.iter();
+        let label = (!models.providers.is_empty()).then(|| {
+            "Create the label `squad:approve-budget`, which lets a review exceed its budget.".into()
+        });
         match forge {
             Forge::Github => {
-                next_steps.extend(
-                    models.secrets.iter().map(|name| format!("Add the Actions secret {name}.")),
-                );
-                next_steps.push("Create the label `squad:approve-budget`.".into());
+                next_steps.extend(secrets.map(|name| format!("Add the Actions secret {name}.")));
+                next_steps.extend(label);
                 next_steps.push("Commit this, and run the workflow once on the default branch, so that pull requests find the binary built.".into());
             }
             Forge::Gitlab => {
@@ -110,15 +112,17 @@ impl CiFlags {
                 } else {
                     next_steps.push(format!("See that your {GITLAB_PIPELINE_FILE} has `local: {file}` under `include`, and runs merge request pipelines."));
                 }
-                let role =
+                let scopes =
                     if self.fix { "scopes `api` and `write_repository`" } else { "scope `api`" };
-                next_steps.push(format!("Add the masked CI/CD variable GITLAB_TOKEN: a project access token with the {role}."));
-                next_steps.extend(
-                    models
-                        .secrets
-                        .iter()
-                        .map(|name| format!("Add the masked CI/CD variable {name}.")),
-                );
+                let add =
+                    |name: &&str| format!("Add the masked, unprotected CI/CD variable {name}");
+                next_steps.push(format!(
+                    "{}: a project access token with the role Developer and the {scopes}.",
+                    add(&"GITLAB_TOKEN")
+                ));
+                next_steps.extend(secrets.map(|name| add(name) + "."));
+                next_steps.extend(label);
+                next_steps.push("Commit this, and open a merge request.".into());
             }
         }
         Ok(Some(Pipeline { forge, files, secrets: models.secrets, next_steps }))
@@ -207,10 +211,8 @@ impl File {
 
 impl Pipeline {
     pub fn write(&self, root: &Path) -> Result<()> {
-        self.files.iter().filter(|file| file.written).try_for_each(|File { file, text, .. }| {
-            state::replace_in_repository(root, Path::new(file), text.as_bytes())
-                .with_context(|| format!("cannot write {file}"))
-        })
+        let mut new = self.files.iter().filter(|file| file.written);
+        new.try_for_each(|File { file, text, .. }| write_in_repository(root, file, text))
     }
 
     pub fn lines(&self) -> Vec<String> {
@@ -219,6 +221,6 @@ impl Pipeline {
         };
         let steps = self.next_steps.iter().zip(1..).map(|(step, nth)| format!("  {nth}. {step}"));
         let outcomes = self.files.iter().map(outcome);
-        [String::new()].into_iter().chain(outcomes).chain(["For CI:".into()]).chain(steps).collect()
+        outcomes.chain([String::new(), "Next:".into()]).chain(steps).collect()
     }
 }

@@ -45,7 +45,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         Thresholds { min_occurrences: min_occurrences.get(), min_projects: min_projects.get() };
     let request = Request { roots, period, thresholds, dry_run };
     let outcome = learnings::run(&Session::open()?, &request)?;
-    let text = if json { output::json(&outcome) } else { outcome.render(terminal::is_terminal()) };
+    let text = if json { output::json(&outcome) } else { outcome.render(terminal::layout()) };
     terminal::print(&text)?;
     Ok(Exit::Fine)
 }

@@ -7,6 +7,7 @@ mod dispatch;
 mod doctor;
 mod drift;
 mod examples;
+mod files;
 mod flags;
 mod init;
 mod init_agent;
@@ -62,7 +63,7 @@ enum Command {
     /// Dismiss a finding as a false positive
     #[command(after_help = examples::OVERTURN)]
     Overturn(overturn::OverturnArguments),
-    /// Take back an overturn, yours or Nando's
+    /// Take back an overturn, yours or the lead reviewer's
     #[command(after_help = examples::REINSTATE)]
     Reinstate(overturn::ReinstateArguments),
     /// Show how the squad performs in a browser, live or as one file
@@ -113,7 +114,10 @@ enum Command {
     Schema(schema::Arguments),
     /// Print the script that completes these commands in a shell
     #[command(after_help = examples::COMPLETIONS)]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
     /// Write a man page for each command
     #[command(after_help = examples::MAN)]
     Man {

@@ -26,7 +26,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let loaded = arguments.flags.settings(&session)?;
     let (chooser, agents) =
         (Chooser::new(&loaded.settings)?, Agents::load(&session.workspace.root)?);
-    loaded.notices.iter().chain(&agents.notices).for_each(|notice| terminal::notice(notice));
+    terminal::notices(&loaded.notices);
+    terminal::notices(&agents.notices);
 
     let is_on = !chooser.providers.is_empty();
     let choices: Vec<_> = agents
@@ -84,11 +85,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             if model.vision { "yes" } else { "no" }.into(),
         ]
     });
-    page.table(
-        "Catalogue",
-        ["Model", "Tier", "Tokens in / out", "USD a million in / out", "Vision"],
-        rows,
-    );
-    terminal::print(&page.render(terminal::is_terminal()))?;
+    page.table("Catalogue", ["Model", "Tier", "Tokens in/out", "USD/M in/out", "Vision"], rows);
+    terminal::print(&page.render(terminal::layout()))?;
     Ok(Exit::Fine)
 }

@@ -107,7 +107,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         "None of the three, and not stored",
         split.of(Kind::Other).map(|part| single_spaced(&part.text)),
     );
-    terminal::print(&page.render(terminal::is_terminal()))?;
+    terminal::print(&page.render(terminal::layout()))?;
     Ok(Exit::Fine)
 }
 

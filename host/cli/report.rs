@@ -11,7 +11,7 @@ use super::{Exit, terminal};
 use crate::insight::Period;
 use crate::insight::report::{self, Report};
 use crate::insight::signals::{Log, Signals, Tally};
-use crate::output::{self, Page};
+use crate::output::Page;
 use crate::session::Session;
 
 #[derive(Args)]
@@ -41,30 +41,20 @@ pub struct Arguments {
 
 pub fn report(Arguments { scope, no_drift }: &Arguments) -> Result<Exit> {
     let report = Report::make(&Session::open()?, &scope.roots, scope.period, !no_drift)?;
-    terminal::print(&if scope.json {
-        output::json(&report)
-    } else {
-        report.page().render(terminal::is_terminal())
-    })?;
+    terminal::show(scope.json, &report, || report.page())?;
     Ok(Exit::Fine)
 }
 
 pub fn metrics(Scope { roots, period, json }: &Scope) -> Result<Exit> {
     let signals = Signals::read(&Log::find(&Session::open()?, roots)?, *period);
-    let document = || {
-        json!({
-            "period": period, "has_data": signals.has_data(), "total": signals.total,
-            "projects": signals.projects, "events": signals.events, "commands": signals.commands,
-            "findings": signals.classes, "auto_fix": signals.fixes,
-            "unreadable_records": signals.unreadable, "undated_records": signals.undated,
-            "notices": signals.caveats(*period),
-        })
-    };
-    terminal::print(&if *json {
-        output::json(&document())
-    } else {
-        tally(&signals, *period).render(terminal::is_terminal())
-    })?;
+    let document = json!({
+        "period": period, "has_data": signals.has_data(), "total": signals.total,
+        "projects": signals.projects, "events": signals.events, "commands": signals.commands,
+        "findings": signals.classes, "auto_fix": signals.fixes,
+        "unreadable_records": signals.unreadable, "undated_records": signals.undated,
+        "notices": signals.caveats(*period),
+    });
+    terminal::show(*json, &document, || tally(&signals, *period))?;
     Ok(Exit::Fine)
 }
 

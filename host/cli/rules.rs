@@ -39,7 +39,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let session = Session::open()?;
     let loaded = session.settings(Layer::new(), arguments.trust)?;
-    loaded.notices.iter().for_each(|notice| terminal::notice(notice));
+    terminal::notices(&loaded.notices);
     let plugins: Plugins = session.plugins(&loaded.settings)?;
     let all = plugins.all_rules()?;
     let wanted = arguments.id.as_deref().map(str::trim);
@@ -87,7 +87,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         page.line("`squad-host rules ID` explains one, with examples.");
         page.table("Rules", ["Id", "Severity", "Finds"], chosen.iter().map(row));
     }
-    terminal::print(&page.render(terminal::is_terminal()))?;
+    terminal::print(&page.render(terminal::layout()))?;
     Ok(Exit::Fine)
 }
 

@@ -9,6 +9,7 @@ use crate::settings::Settings;
 
 #[derive(Args)]
 pub struct Arguments {
+    /// The document that it describes
     document: Document,
 
     /// Accepted for symmetry: a schema is always JSON

@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::json;
 
+use super::files::write_in_repository;
 use super::{Exit, terminal};
 use crate::ci::{JobToken, PullRequest};
 use crate::git::absolute;
-use crate::output::{self, Page, code_span};
+use crate::output::{Page, code_span};
 use crate::session::Session;
 use crate::settings::{
     self, DEFAULT_BRANCH, Layer, Loaded, REPOSITORY_FILE, Settings, Strategy, SyncSetting,
@@ -111,20 +112,17 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut outcome = connection.sync(&session, &project, &plugins, directions)?;
     outcome.notices.extend(migration.notices);
 
-    outcome.notices.iter().for_each(|notice| terminal::notice(notice));
+    terminal::notices(&outcome.notices);
     let problems: Vec<String> = outcome.files.iter().filter_map(problem).collect();
-    terminal::print(&if arguments.json {
-        output::json(&json!({
-            "remote": remote, "strategy": setting.strategy_in_effect(), "project": project.name,
-            "dry_run": is_dry, "last_sync": outcome.last_sync, "files": outcome.files,
-            "imported": migration.files, "notices": outcome.notices,
-        }))
-    } else {
-        describe(&mut page, &outcome, &format!("{} with {remote}", project.name), is_dry);
-        page.list("To do", problems.iter().cloned());
-        list_imports(&mut page, migration.files);
-        page.render(terminal::is_terminal())
-    })?;
+    let document = json!({
+        "remote": remote, "strategy": setting.strategy_in_effect(), "project": project.name,
+        "dry_run": is_dry, "last_sync": outcome.last_sync, "files": outcome.files,
+        "imported": migration.files, "notices": outcome.notices,
+    });
+    describe(&mut page, &outcome, &format!("{} with {remote}", project.name), is_dry);
+    page.list("To do", problems.iter().cloned());
+    list_imports(&mut page, migration.files);
+    terminal::show(arguments.json, &document, || page)?;
     Ok(if problems.is_empty() { Exit::Fine } else { Exit::Findings })
 }
 
@@ -161,8 +159,7 @@ fn save(
         ("sync".into(), json!(setting)),
     ]);
     if let Some(text) = settings::edit_repository_file(root, &wanted)? {
-        state::replace_in_repository(root, Path::new(REPOSITORY_FILE), text.as_bytes())
-            .with_context(|| format!("cannot write {REPOSITORY_FILE}"))?;
+        write_in_repository(root, REPOSITORY_FILE, text)?;
     }
     if is_own {
         session.trust_own_edit(before)?;
@@ -211,15 +208,11 @@ fn import(session: &Session, loaded: &Loaded, as_json: bool) -> Result<Exit> {
             }
         });
     }
-    migration.notices.iter().for_each(|notice| terminal::notice(notice));
+    terminal::notices(&migration.notices);
     let document =
         json!({"project": project.name, "imported": migration.files, "notices": migration.notices});
     list_imports(&mut page, migration.files);
-    terminal::print(&if as_json {
-        output::json(&document)
-    } else {
-        page.render(terminal::is_terminal())
-    })?;
+    terminal::show(as_json, &document, || page)?;
     Ok(Exit::Fine)
 }
 

@@ -5,8 +5,9 @@ use std::io::{self, IsTerminal, Write};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::AnsiColor;
 use anyhow::{Context, Result};
+use serde::Serialize;
 
-use crate::output::{Screen, one_line, printable, without_commands};
+use crate::output::{self, Layout, Page, Screen, one_line, printable, without_commands};
 
 pub fn is_terminal() -> bool {
     io::stdout().is_terminal()
@@ -20,6 +21,20 @@ pub fn screen() -> Screen {
         color: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
         columns: width.unwrap_or(Screen::PLAIN.columns),
     }
+}
+
+pub fn layout() -> Layout {
+    if is_terminal() { Layout::Terminal { columns: screen().columns } } else { Layout::Markdown }
+}
+
+/// A command's result: the document for `--json`, and otherwise the page.
+pub fn show(as_json: bool, document: &impl Serialize, page: impl FnOnce() -> Page) -> Result<()> {
+    print(&if as_json { output::json(document) } else { page().render(layout()) })
+}
+
+/// As [`show`], for a result that is plain text in a pipe too.
+pub fn tell(as_json: bool, document: &impl Serialize, message: &str) -> Result<()> {
+    print(&if as_json { output::json(document) } else { printable(message) })
 }
 
 /// Nothing in it reaches a CI runner as a command.
@@ -51,6 +66,10 @@ pub fn ask(question: &str) -> String {
 
 pub fn notice(message: &str) {
     say("notice", AnsiColor::Yellow, message);
+}
+
+pub fn notices(messages: &[String]) {
+    messages.iter().for_each(|message| notice(message));
 }
 
 pub fn error(message: &str) {

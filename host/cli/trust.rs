@@ -3,7 +3,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::{Exit, terminal};
-use crate::output::{self, printable};
+use crate::output;
 use crate::session::Session;
 use crate::settings::{Layer, REPOSITORY_FILE};
 
@@ -38,6 +38,6 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         (risky.to_json(), message)
     };
     let document = json!({ "repository": root, "trusted_settings": trusted });
-    terminal::print(&if arguments.json { output::json(&document) } else { printable(&message) })?;
+    terminal::tell(arguments.json, &document, &message)?;
     Ok(Exit::Fine)
 }

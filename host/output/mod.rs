@@ -18,7 +18,7 @@ use clap::ValueEnum;
 
 pub use escape::{code_block, code_span, markdown_prose, one_line, printable, without_commands};
 pub use github::{step_summary, workflow_annotations};
-pub use page::Page;
+pub use page::{Layout, Page};
 pub use prose::markdown_blocks;
 pub use tag::read_tag;
 

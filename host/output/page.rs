@@ -1,8 +1,20 @@
 //! Lines and tables: aligned on a terminal, Markdown in a pipe.
 
 use serde_json::{Map, Value};
+use textwrap::core::display_width;
 
 use super::escape::{code_block, markdown_prose, one_line, printable};
+use super::text::wrap;
+
+const GAP: &str = "  ";
+/// Text that is wrapped to fewer columns is harder to read than a line that is too long.
+const NARROWEST: usize = 24;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    Markdown,
+    Terminal { columns: usize },
+}
 
 #[derive(Default)]
 pub struct Page {
@@ -54,18 +66,22 @@ impl Page {
         self.tables.last_mut().expect("it was added").is_list = true;
     }
 
-    pub fn render(&self, for_terminal: bool) -> String {
-        let lines = self.lines.iter().map(|(text, is_code)| match (is_code, for_terminal) {
-            (true, true) => textwrap::indent(&printable(text), "    ") + "\n",
-            (true, false) => code_block(text) + "\n",
-            (false, true) => one_line(text) + "\n",
-            (false, false) => markdown_prose(text) + "\n",
+    pub fn render(&self, layout: Layout) -> String {
+        let lines = self.lines.iter().map(|(text, is_code)| match (is_code, layout) {
+            (true, Layout::Terminal { .. }) => textwrap::indent(&printable(text), "    ") + "\n",
+            (true, Layout::Markdown) => code_block(text) + "\n",
+            (false, Layout::Terminal { columns }) => hanging("", text, columns),
+            (false, Layout::Markdown) => markdown_prose(text) + "\n",
         });
         let tables = self.tables.iter().filter(|table| table.rows.len() > 1).map(|table| {
-            match (table.is_list, for_terminal) {
-                (true, _) => table.numbered(for_terminal),
-                (false, true) => table.aligned(),
-                (false, false) => table.markdown(),
+            let body = match (table.is_list, layout) {
+                (true, _) => table.numbered(layout),
+                (false, Layout::Terminal { columns }) => table.aligned(columns),
+                (false, Layout::Markdown) => table.markdown(),
+            };
+            match layout {
+                Layout::Terminal { .. } => format!("{}\n{body}", table.title),
+                Layout::Markdown => format!("## {}\n\n{body}", table.title),
             }
         });
         lines.chain(tables).collect::<Vec<_>>().join("\n")
@@ -89,33 +105,51 @@ impl Page {
 }
 
 impl Table {
-    fn numbered(&self, for_terminal: bool) -> String {
-        let item = |(row, number): (&Vec<String>, usize)| match for_terminal {
-            true => format!("  {number}. {}\n", one_line(&row[0])),
-            false => format!("{number}. {}\n", markdown_prose(&row[0])),
+    fn numbered(&self, layout: Layout) -> String {
+        let item = |(row, number): (&Vec<String>, usize)| match layout {
+            Layout::Terminal { columns } => hanging(&format!("{GAP}{number}. "), &row[0], columns),
+            Layout::Markdown => format!("{number}. {}\n", markdown_prose(&row[0])),
         };
-        let items: String = self.rows[1..].iter().zip(1..).map(item).collect();
-        if for_terminal {
-            format!("{}\n{items}", self.title)
-        } else {
-            format!("## {}\n\n{items}", self.title)
-        }
+        self.rows[1..].iter().zip(1..).map(item).collect()
     }
 
-    fn aligned(&self) -> String {
-        let width = |column: usize| {
-            self.rows.iter().map(|row| one_line(&row[column]).chars().count()).max().unwrap_or(0)
-        };
-        let widths: Vec<usize> = (0..self.rows[0].len()).map(width).collect();
-        let line = |row: &Vec<String>| {
-            let cells: String = row
+    fn aligned(&self, columns: usize) -> String {
+        let widths = self.widths(columns);
+        let mut text = String::new();
+        for row in &self.rows {
+            let cells: Vec<String> = row
                 .iter()
                 .zip(&widths)
-                .map(|(cell, width)| format!("  {:width$}", one_line(cell)))
+                .map(|(cell, &width)| wrap(&one_line(cell), width))
                 .collect();
-            format!("{}\n", cells.trim_end())
+            let mut cells: Vec<_> = cells.iter().map(|cell| cell.split('\n').peekable()).collect();
+            while cells.iter_mut().any(|lines| lines.peek().is_some()) {
+                let padded = cells.iter_mut().zip(&widths).map(|(lines, width)| {
+                    let part = lines.next().unwrap_or_default();
+                    format!("{GAP}{part}{}", " ".repeat(width.saturating_sub(display_width(part))))
+                });
+                text.push_str(padded.collect::<String>().trim_end());
+                text.push('\n');
+            }
+        }
+        text
+    }
+
+    /// The widest columns give way first, but none so far that a word would stick out of it.
+    fn widths(&self, columns: usize) -> Vec<usize> {
+        let measure = |column: usize| {
+            let (mut widest, mut longest_word) = (1, 0);
+            for cell in self.rows.iter().map(|row| one_line(&row[column])) {
+                widest = widest.max(display_width(&cell));
+                longest_word = cell.split(' ').map(display_width).fold(longest_word, usize::max);
+            }
+            (widest, longest_word.min(columns).max(NARROWEST))
         };
-        format!("{}\n{}", self.title, self.rows.iter().map(line).collect::<String>())
+        let measures: Vec<_> = (0..self.rows[0].len()).map(measure).collect();
+        let capped =
+            |cap: usize| measures.iter().map(move |&(widest, least)| widest.min(cap.max(least)));
+        let fits = |&cap: &usize| capped(cap).map(|it| GAP.len() + it).sum::<usize>() <= columns;
+        capped((0..columns).rev().find(fits).unwrap_or(0)).collect()
     }
 
     fn markdown(&self) -> String {
@@ -125,11 +159,50 @@ impl Table {
             format!("| {} |\n", row.iter().map(cell).collect::<Vec<_>>().join(" | "))
         };
         let rule = format!("|{}\n", "---|".repeat(self.rows[0].len()));
-        format!(
-            "## {}\n\n{}{rule}{}",
-            self.title,
-            line(&self.rows[0]),
-            self.rows[1..].iter().map(line).collect::<String>()
-        )
+        line(&self.rows[0]) + &rule + &self.rows[1..].iter().map(line).collect::<String>()
+    }
+}
+
+/// Wrapped, with each further line under the end of `label`.
+fn hanging(label: &str, text: &str, columns: usize) -> String {
+    let lines = wrap(&one_line(text), columns.saturating_sub(label.len()).max(NARROWEST));
+    format!("{label}{}\n", lines.replace('\n', &format!("\n{}", " ".repeat(label.len()))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NARROW: Layout = Layout::Terminal { columns: 40 };
+
+    #[test]
+    fn lines_cells_and_items_wrap_to_the_terminal() {
+        let long = "its role is specialist, so it gets the standard tier";
+        let mut page = Page::default();
+        page.line(long);
+        page.table("Choices", ["Agent", "Why"], [["日本語".into(), long.into()]]);
+        page.list("To do", [long.into()]);
+        let wrapped = "\
+its role is specialist, so it gets the
+standard tier
+
+Choices
+  Agent   Why
+  日本語  its role is specialist, so it
+          gets the standard tier
+
+To do
+  1. its role is specialist, so it gets
+     the standard tier
+";
+        assert_eq!(page.render(NARROW), wrapped);
+    }
+
+    #[test]
+    fn an_enormous_cell_stays_whole_and_widens_no_other_row() {
+        let (mut page, word) = (Page::default(), "x".repeat(70_000));
+        page.table("Result", ["a", "b"], [[word.clone(), "1".into()], ["y".into(), "2".into()]]);
+        let text = page.render(NARROW);
+        assert!(text.contains(&word) && text.len() < word.len() + 200);
     }
 }

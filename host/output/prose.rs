@@ -81,12 +81,18 @@ impl Prose {
     fn push_plain(&mut self, text: &str) {
         for (at, c) in text.char_indices() {
             self.close_span();
-            let starts_block = self.written.is_empty() && c.is_ascii_punctuation();
+            let starts_block =
+                self.written.is_empty() && c.is_ascii_punctuation() && !".\"'(".contains(c);
             let numbers_list = matches!(c, '.' | ')')
+                && !self.written.is_empty()
                 && self.written.bytes().all(|byte| byte.is_ascii_digit())
                 && !text[at + 1..].starts_with(char::is_alphanumeric);
             let starts_comment = c == '!' && self.written.ends_with('<');
-            if starts_block || numbers_list || starts_comment || "\\`*_[]<>&~|$".contains(c) {
+            let is_in_word = c == '_'
+                && text[..at].ends_with(|c: char| c.is_ascii_alphanumeric())
+                && text[at + 1..].starts_with(|c: char| c.is_ascii_alphanumeric());
+            let is_markup = "\\`*_[]<>&~|$".contains(c) && !is_in_word;
+            if starts_block || numbers_list || starts_comment || is_markup {
                 self.written.push('\\');
             }
             self.written.push(c);
@@ -131,6 +137,7 @@ mod tests {
             ("At https://a.test/b_c, WWW.a.test", "At `https://a.test/b_c`, `WWW.a.test`"),
             ("`a`@b", "`a@b`"),
             ("/merge", "\\/merge"),
+            (".env has API_KEY, _a_ and b__c", ".env has API_KEY, \\_a\\_ and b\\_\\_c"),
             ("1. # a", "1\\. # a"),
             ("C# is 100% fine!", "C# is 100% fine!"),
         ] {

@@ -113,7 +113,7 @@ fn groups(finding: &Finding, columns: usize) -> Vec<Group<'_>> {
 }
 
 /// Breaks only at spaces, so that a path stays whole and can be clicked.
-fn wrap(text: &str, columns: usize) -> String {
+pub(super) fn wrap(text: &str, columns: usize) -> String {
     let options = textwrap::Options::new(columns)
         .break_words(false)
         .word_splitter(textwrap::WordSplitter::NoHyphenation);

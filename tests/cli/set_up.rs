@@ -40,6 +40,12 @@ fn init_does_not_trust_what_came_with_the_clone() {
 }
 
 #[test]
+fn doctor_is_readable_in_a_pipe() {
+    let said = Repo::new().run("doctor").stdout;
+    assert!(said.contains("| fail_on | `\"must-fix\"` |") && !said.contains('\\'), "{said}");
+}
+
+#[test]
 fn doctor_says_where_each_setting_came_from_and_shows_no_key() {
     let model = quiet();
     let repo = calc();

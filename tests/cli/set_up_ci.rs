@@ -22,6 +22,7 @@ fn the_workflow_is_the_example_and_its_placeholder_is_pointed_out() {
         let repo = Repo::new();
         let said = repo.run(&format!("init --ci GitHub {flag}")).stdout;
         assert!(said.contains("Replace YOUR_ORG/squad-host"), "{said}");
+        assert!(!said.contains("approve-budget"), "an offline review costs nothing: {said}");
         let example = fs::read_to_string(format!("{PROJECT}/ci/templates/{example}.yml")).unwrap();
         assert_eq!(read(&repo, WORKFLOW), example);
         assert_eq!(repo.review("").outcome(), ("APPROVE", 0));

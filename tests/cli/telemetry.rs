@@ -28,6 +28,7 @@ fn a_finding_is_overturned_by_any_of_its_names_and_reinstated() {
             ]),
             json!(["user", "Revoked"])
         );
+        repo.run("reinstate B1").assert_refused(&[&fingerprint[..12], "at src/a.py:1"]);
         assert_eq!(repo.run("reinstate src/a.py:1").code, 0);
         assert_eq!(repo.review("").outcome(), ("BLOCK", 1));
     }

@@ -1,14 +1,15 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
 use serde_json::{Value, json};
 
 use super::checked_name;
+use crate::cli::files::write_in_repository;
 use crate::sandbox::{self, COMPONENT_LIMIT, Format, Plugins};
 use crate::session::Session;
 use crate::settings::{self, Layer, REPOSITORY_FILE, Role};
-use crate::{digest, disk, state};
+use crate::{digest, disk};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -44,10 +45,8 @@ pub fn run(Arguments { file, name, role }: &Arguments) -> Result<(Value, String)
     let path = format!(".squad/plugins/{name}.wasm");
     let entry = json!({"name": name, "role": role, "path": path, "sha256": digest::of(&wasm)});
     let edited = settings::put_in_list(root, "plugins", "name", &entry)?;
-    for (path, bytes) in [(path.as_str(), &wasm[..]), (REPOSITORY_FILE, edited.as_bytes())] {
-        state::replace_in_repository(root, Path::new(path), bytes)
-            .with_context(|| format!("cannot write {path}"))?;
-    }
+    write_in_repository(root, &path, wasm)?;
+    write_in_repository(root, REPOSITORY_FILE, edited)?;
     let next_step = if session.trust_own_edit(&before)? {
         "Commit both to share it; each person then runs `squad-host trust`."
     } else {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::{Args, Subcommand};
 
 use super::{Exit, terminal};
-use crate::output::{self, Page};
+use crate::output::Page;
 use crate::sandbox::{BUILT_IN, Plugins};
 use crate::session::Session;
 use crate::settings::{Layer, PluginSetting, Role};
@@ -38,11 +38,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         Command::Add(arguments) => add::run(arguments)?,
         Command::New(arguments) => new::run(arguments)?,
     };
-    terminal::print(&if arguments.json {
-        output::json(&document)
-    } else {
-        output::printable(&message)
-    })?;
+    terminal::tell(arguments.json, &document, &message)?;
     Ok(Exit::Fine)
 }
 
@@ -77,11 +73,8 @@ fn list(as_json: bool) -> Result<Exit> {
     });
     let mut page = Page::default();
     page.table("Plugins", ["Name", "Role", "File", "State"], built_in.chain(own));
-    terminal::print(&if as_json {
-        output::json(&page.to_json()["plugins"])
-    } else {
-        page.render(terminal::is_terminal())
-    })?;
+    let document = page.to_json();
+    terminal::show(as_json, &document["plugins"], || page)?;
     Ok(exit)
 }
 

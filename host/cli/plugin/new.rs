@@ -17,6 +17,7 @@ pub struct Arguments {
     /// The folder to create. Its name is the plugin's
     folder: PathBuf,
 
+    /// What it does in a review
     #[arg(long, ignore_case = true, default_value = "reviewer")]
     role: Role,
 }

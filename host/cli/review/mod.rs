@@ -185,6 +185,11 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     }
     let mut outcomes: Vec<Result<()>> =
         destinations.iter().map(|destination| destination.write(&report, &session)).collect();
+    if change.files.is_empty() && !arguments.names_change() && terminal::is_terminal() {
+        terminal::log(
+            "`--commit HEAD` reviews the last commit, and a path reviews all that is in it.",
+        );
+    }
     if pull_request.is_some() {
         // For `/squad overturn`: a fork's findings have no comment to reply to.
         for it in report.findings.iter() {

@@ -2,7 +2,7 @@
 
 use super::{Candidate, Known, Outcome, Tally, Thresholds, Tie};
 use crate::insight::Period;
-use crate::output::{Page, code_span, markdown_prose, one_line};
+use crate::output::{Layout, Page, code_span, markdown_prose, one_line};
 use crate::state::Citation;
 use crate::wording::{count, some_of};
 
@@ -10,10 +10,10 @@ const MOST_ROWS: usize = 25;
 const MOST_PROJECTS: usize = 8;
 
 impl Outcome {
-    pub fn render(&self, for_terminal: bool) -> String {
-        let mut parts = vec![self.overview().render(for_terminal)];
+    pub fn render(&self, layout: Layout) -> String {
+        let mut parts = vec![self.overview().render(layout)];
         let mut section = |title: &str, body: String| {
-            parts.push(if for_terminal {
+            parts.push(if layout != Layout::Markdown {
                 format!("{title}\n{}", textwrap::indent(&body, "  "))
             } else {
                 format!("## {title}\n\n{body}")
@@ -21,9 +21,9 @@ impl Outcome {
         };
         if !self.known_pattern_updates.is_empty() {
             let title = if self.dry_run { "Citations to add" } else { "Citations added" };
-            section(title, self.changes(for_terminal));
+            section(title, self.changes(layout));
         }
-        section("Candidates for promotion", self.proposals(for_terminal));
+        section("Candidates for promotion", self.proposals(layout));
         parts.join("\n")
     }
 
@@ -81,20 +81,20 @@ impl Outcome {
             .collect()
     }
 
-    fn changes(&self, for_terminal: bool) -> String {
+    fn changes(&self, layout: Layout) -> String {
         let mut page = Page::default();
         if let Some(diff) = &self.diff {
             page.line(&format!("A real run would write this to `{}`:", self.library));
             page.code(diff.replace("\r\n", "\n").trim_end_matches('\n'));
-            return page.render(for_terminal);
+            return page.render(layout);
         }
         page.line(&format!("In `{}`:", self.library));
         let updates = self.known_pattern_updates.iter();
-        let entries = updates.map(|it| entry(&it.pattern, None, &it.citations, for_terminal));
-        page.render(for_terminal) + &entries.collect::<String>()
+        let entries = updates.map(|it| entry(&it.pattern, None, &it.citations, layout));
+        page.render(layout) + &entries.collect::<String>()
     }
 
-    fn proposals(&self, for_terminal: bool) -> String {
+    fn proposals(&self, layout: Layout) -> String {
         let Thresholds { min_occurrences, min_projects } = self.thresholds;
         let mut page = Page::default();
         page.line(&match self.candidates.len() {
@@ -119,18 +119,18 @@ impl Outcome {
                 candidate.classification,
                 candidate.terms.join(", ")
             );
-            entry(&candidate.title, Some(&facts), &candidate.citations, for_terminal)
+            entry(&candidate.title, Some(&facts), &candidate.citations, layout)
         };
         let proposals = self.candidates.iter().take(MOST_ROWS).map(proposal);
-        page.render(for_terminal) + &proposals.collect::<String>()
+        page.render(layout) + &proposals.collect::<String>()
     }
 }
 
 /// A title with its citations.
-fn entry(title: &str, facts: Option<&str>, citations: &[Citation], for_terminal: bool) -> String {
+fn entry(title: &str, facts: Option<&str>, citations: &[Citation], layout: Layout) -> String {
     let (shown, others) = citations.split_at(citations.len().min(MOST_PROJECTS));
     let others = (!others.is_empty()).then(|| format!("and {} more", others.len()));
-    if !for_terminal {
+    if layout == Layout::Markdown {
         let item = |Citation { project, dates, summary }: &Citation| {
             format!("{} ({dates}) — {}", code_span(project), markdown_prose(summary))
         };

@@ -1,28 +1,26 @@
 //! `overturn` and `reinstate`.
 
-use anyhow::{Context, Result, bail};
+mod tags;
+
+use anyhow::{Result, bail};
 use clap::Args;
-use serde::Deserialize;
 use serde_json::json;
 
 use super::{Exit, terminal};
-use crate::change::decode;
 use crate::disk;
 use crate::git::absolute;
-use crate::output::{self, printable};
 use crate::session::{Rulings, Session};
 use crate::settings::Layer;
-use crate::state::events::{EVENTS_FILE, OVERTURNED};
-use crate::state::{Case, Event, History, is_fingerprint};
-use crate::wording::{count, some_of};
+use crate::state::{Case, is_fingerprint};
+use crate::wording::some_of;
 
-const STDIN_BYTES: usize = 64 << 20;
+const MOST_NAMED: usize = 6;
 const SHORTEST_PREFIX: usize = 4;
 
 #[derive(Args)]
 pub struct OverturnArguments {
     /// An id of the last review such as M1, FILE:LINE, or a fingerprint or its prefix
-    #[arg(required_unless_present = "stdin", requires = "reason")]
+    #[arg(value_name = "FINDING", required_unless_present = "stdin", requires = "reason")]
     which: Option<String>,
 
     /// Why it is a false positive; the reviewer learns from this
@@ -40,7 +38,8 @@ pub struct OverturnArguments {
 
 #[derive(Args)]
 pub struct ReinstateArguments {
-    /// FILE:LINE, a fingerprint or its prefix, or the id by which it was overturned
+    /// FILE:LINE, a fingerprint or its prefix, or its id if no review has run since it was overturned
+    #[arg(value_name = "FINDING")]
     which: String,
 
     /// Why it is real after all
@@ -65,9 +64,9 @@ pub fn reinstate(arguments: &ReinstateArguments) -> Result<Exit> {
     Records::with(|records| reinstate_in(records, arguments))
 }
 
-fn overturn_in(records: &Records, arguments: &OverturnArguments) -> Result<Exit> {
+fn overturn_in(records: &Records, arguments: &OverturnArguments) -> Result<()> {
     let (Some(which), Some(reason)) = (&arguments.which, &arguments.reason) else {
-        return records.record_tags(arguments.json);
+        return tags::record(&records.rulings, arguments.json);
     };
     let last = records.last_review()?;
     let case = match records.select(which, last)? {
@@ -86,10 +85,10 @@ fn overturn_in(records: &Records, arguments: &OverturnArguments) -> Result<Exit>
         describe(&case),
         file.display()
     );
-    print(arguments.json, &json!({"overturned": case, "file": file}), &message)
+    terminal::tell(arguments.json, &json!({"overturned": case, "file": file}), &message)
 }
 
-fn reinstate_in(records: &Records, arguments: &ReinstateArguments) -> Result<Exit> {
+fn reinstate_in(records: &Records, arguments: &ReinstateArguments) -> Result<()> {
     let (dismissals, which) = (&records.rulings.dismissals, &arguments.which);
     let last = records.last_review()?;
     // The last review knows where a dismissed finding is now, and under which path.
@@ -108,9 +107,15 @@ fn reinstate_in(records: &Records, arguments: &ReinstateArguments) -> Result<Exi
         .all()
         .filter(|case| overturned.iter().all(|other| other.fingerprint != case.fingerprint));
     overturned.extend(elsewhere.cloned().collect::<Vec<_>>());
-    let case = records
-        .select(which, overturned)?
-        .with_context(|| format!("`{which}` is not a finding that you or Nando overturned"))?;
+    let named: Vec<String> = overturned.iter().map(name_with_place).collect();
+    let Some(case) = records.select(which, overturned)? else {
+        let choice = if named.is_empty() {
+            "There is none".into()
+        } else {
+            format!("Those are {}", some_of(&named, MOST_NAMED))
+        };
+        bail!("`{which}` is not a finding that you or Nando overturned. {choice}");
+    };
 
     if case.by == "user" && dismissal(&case).is_none() {
         bail!(
@@ -119,7 +124,7 @@ fn reinstate_in(records: &Records, arguments: &ReinstateArguments) -> Result<Exi
     }
     let reason = arguments.reason.as_deref().unwrap_or_default();
     let (case, next_step) = records.rulings.reinstate(dismissal(&case).unwrap_or(case), reason)?;
-    print(
+    terminal::tell(
         arguments.json,
         &json!({"reinstated": case}),
         &format!("Reinstated {}\n{next_step}\n", describe(&case)),
@@ -127,11 +132,12 @@ fn reinstate_in(records: &Records, arguments: &ReinstateArguments) -> Result<Exi
 }
 
 impl Records<'_> {
-    fn with(work: impl FnOnce(&Records) -> Result<Exit>) -> Result<Exit> {
+    fn with(work: impl FnOnce(&Records) -> Result<()>) -> Result<Exit> {
         let session = &Session::open()?;
         let settings = session.settings(Layer::new(), false)?.settings;
         let plugins = session.plugins(&settings)?;
-        work(&Records { session, rulings: Rulings::open(session, &settings, &plugins)? })
+        work(&Records { session, rulings: Rulings::open(session, &settings, &plugins)? })?;
+        Ok(Exit::Fine)
     }
 
     fn last_review(&self) -> Result<Vec<Case>> {
@@ -163,65 +169,18 @@ impl Records<'_> {
                 .iter()
                 .map(|case| format!("{:.12} ({})", case.fingerprint, case.class))
                 .collect();
-            bail!("`{which}` could be any of {}. Name one by its fingerprint", some_of(&named, 6));
+            bail!(
+                "`{which}` could be any of {}. Name one by its fingerprint",
+                some_of(&named, MOST_NAMED)
+            );
         }
         Ok(cases.pop())
     }
-
-    /// A line that is already recorded is passed over, so a review's own Markdown can be piped in.
-    fn record_tags(&self, as_json: bool) -> Result<Exit> {
-        let input =
-            disk::read_limited(std::io::stdin(), STDIN_BYTES).context("cannot read stdin")?;
-        let input = decode(&input);
-        let message = subagent_message(&input);
-        let lines = message.as_deref().unwrap_or(&input).lines();
-        let tags = lines.filter_map(output::read_tag).collect::<Vec<_>>();
-        // Taking the lock creates the project's folder.
-        if tags.is_empty() {
-            return print_recorded(as_json, 0, 0);
-        }
-        let mut log = self.rulings.project.lock(EVENTS_FILE)?;
-        let is_markup = |c: char| c.is_whitespace() || "`\\*".contains(c);
-        let key = |case: &Case| {
-            [&case.reviewer, &case.class, &case.finding].map(|text| text.replace(is_markup, ""))
-        };
-        let mut known: std::collections::HashSet<_> =
-            History::from_log(&log.text()?).overturns().map(key).collect();
-        let mut new = Vec::new();
-        for [reviewer, class, finding] in &tags {
-            let case = Case {
-                reviewer: self.rulings.mask(reviewer)?,
-                class: self.rulings.mask(class)?,
-                finding: self.rulings.mask(finding)?,
-                by: "nando".into(),
-                ..Case::default()
-            };
-            new.extend(known.insert(key(&case)).then_some(case));
-        }
-        log.append(
-            new.iter().map(|case| {
-                Event::about(&self.rulings.project, "overturn", OVERTURNED, case).line()
-            }),
-        )?;
-        print_recorded(as_json, new.len(), tags.len() - new.len())
-    }
 }
 
-/// What the subagent said last, if `input` is the event that Claude Code gives a hook.
-fn subagent_message(input: &str) -> Option<String> {
-    #[derive(Deserialize)]
-    struct HookEvent {
-        #[serde(rename = "hook_event_name")]
-        _name: String,
-        last_assistant_message: Option<String>,
-    }
-    let event: HookEvent = serde_json::from_str(input).ok()?;
-    Some(event.last_assistant_message.unwrap_or_default())
-}
-
-fn print_recorded(as_json: bool, new: usize, known: usize) -> Result<Exit> {
-    let message = format!("Recorded {}; {known} already known.\n", count(new, "overturn"));
-    print(as_json, &json!({"recorded": new, "already_known": known}), &message)
+fn name_with_place(case: &Case) -> String {
+    let place = case.line.map(|line| format!(" at {}:{line}", case.file));
+    format!("{:.12}{}", case.fingerprint, place.unwrap_or_default())
 }
 
 fn describe(case: &Case) -> String {
@@ -230,9 +189,4 @@ fn describe(case: &Case) -> String {
         Some(line) => format!("{}:{line}: {}", case.file, case.finding),
         None => case.finding.clone(),
     }
-}
-
-fn print(as_json: bool, document: &serde_json::Value, message: &str) -> Result<Exit> {
-    terminal::print(&if as_json { output::json(document) } else { printable(message) })?;
-    Ok(Exit::Fine)
 }
