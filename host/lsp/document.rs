@@ -1,7 +1,6 @@
 //! A file that is open, or that has diagnostics though it is not.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 use std::sync::Arc;
 
 use tokio::task::AbortHandle;
@@ -117,12 +116,18 @@ impl Documents {
         self.0.iter_mut()
     }
 
-    /// The documents of one file. A client may spell its URI in more than one way.
-    pub fn of_file(&self, file: &Path) -> Vec<Url> {
-        let is_it = |place: &Arc<Place>| place.file.as_deref() == Some(file);
-        let found =
-            self.0.iter().filter(|(_, document)| document.place.as_ref().is_some_and(is_it));
-        found.map(|(uri, _)| uri.clone()).collect()
+    /// The documents of each place's file. A client may spell its URI in more than one way.
+    pub fn of_files(&self, places: &[Arc<Place>]) -> Vec<Vec<Url>> {
+        let mut found: HashMap<_, Vec<Url>> =
+            places.iter().filter_map(|place| Some((place.file.as_ref()?, Vec::new()))).collect();
+        for (uri, document) in &self.0 {
+            let file = document.place.as_ref().and_then(|place| place.file.as_ref());
+            if let Some(uris) = file.and_then(|file| found.get_mut(file)) {
+                uris.push(uri.clone());
+            }
+        }
+        let of = |place: &Arc<Place>| found.get(place.file.as_ref()?).cloned();
+        places.iter().map(|place| of(place).unwrap_or_default()).collect()
     }
 
     pub fn remove(&mut self, uri: &Url) {

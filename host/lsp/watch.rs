@@ -34,8 +34,9 @@ pub async fn run(editor: Arc<Editor>) {
 /// Brings every document of a root up to date. It blocks.
 pub fn refresh(editor: &Arc<Editor>, root: &Arc<Root>) {
     let setup = editor.setup(root);
-    for file in setup.config.notes.iter().filter_map(|note| note.file.as_ref()) {
-        list(editor, root, file, false);
+    let noted = setup.config.notes.iter().filter_map(|note| note.file.as_deref());
+    for (place, uris) in look_up(editor, root, noted) {
+        list(editor, &place, uris, false);
     }
     let is_ours = |place: &Arc<Place>| Arc::ptr_eq(&place.root, root);
     let ours: Vec<(Url, Arc<Place>)> = (editor.documents().iter())
@@ -63,12 +64,23 @@ pub fn refresh(editor: &Arc<Editor>, root: &Arc<Root>) {
     }
 }
 
-/// The documents of a file, which gets one if it has none. `file` is absolute or relative.
-pub fn list(editor: &Editor, root: &Arc<Root>, file: &Path, by_review: bool) -> Vec<Url> {
-    let place = Place::in_root(root, file.strip_prefix(root.folder()).unwrap_or(file));
+/// Each file with the documents that it has so far. A file is absolute or relative.
+pub fn look_up<'a>(
+    editor: &Editor,
+    root: &Arc<Root>,
+    files: impl Iterator<Item = &'a Path>,
+) -> Vec<(Arc<Place>, Vec<Url>)> {
+    let place =
+        |file: &Path| Place::in_root(root, file.strip_prefix(root.folder()).unwrap_or(file));
+    let places: Vec<Arc<Place>> = files.map(place).collect();
+    let known = editor.documents().of_files(&places);
+    places.into_iter().zip(known).collect()
+}
+
+/// The documents of a file, which gets one if it has none.
+pub fn list(editor: &Editor, place: &Arc<Place>, mut uris: Vec<Url>, by_review: bool) -> Vec<Url> {
+    uris.extend(place.root.uri(&place.relative).filter(|_| uris.is_empty()));
     let mut documents = editor.documents();
-    let mut uris = documents.of_file(&root.folder().join(file));
-    uris.extend(root.uri(file).filter(|_| uris.is_empty()));
     for uri in &uris {
         let document = documents.open(uri, editor.abilities().encoding);
         document.place.get_or_insert_with(|| place.clone());

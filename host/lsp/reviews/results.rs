@@ -14,7 +14,7 @@ use crate::lsp::editor::Editor;
 use crate::lsp::findings::{Mark, Raised};
 use crate::lsp::scan::{self, Cause};
 use crate::lsp::watch;
-use crate::lsp::workspace::{Place, Root, Setup};
+use crate::lsp::workspace::{Place, Root};
 use crate::review::{Answered, Occasion, Report};
 use crate::wording::some_of;
 
@@ -36,11 +36,7 @@ pub fn show_in(
     // A review on save is of the changed lines, where the scan has shown these already.
     own.retain(|raised| raised.finding.rule.is_none() || task.occasion != Occasion::Save);
     install(editor, tab, own, Answered::of(report, change, &place.path));
-    let setup = editor.setup(&place.root);
-    for (path, raised) in by_file {
-        list(editor, &place.root, &setup, path, raised, None);
-    }
-    watch::refresh(editor, &place.root);
+    list(editor, &place.root, by_file, |_| None);
     Ok(())
 }
 
@@ -62,11 +58,7 @@ pub fn show_everywhere(
         open.extend(document.is_open().then(|| (place, document.snapshot())));
         editor.publish(uri);
     }
-    let setup = editor.setup(root);
-    for (path, raised) in by_file(report) {
-        list(editor, root, &setup, path, raised, Answered::of(report, change, path));
-    }
-    watch::refresh(editor, root);
+    list(editor, root, by_file(report), |path| Answered::of(report, change, path));
 
     open.retain(|(place, now)| {
         change.surroundings.read(&place.path, Side::New).is_some_and(|saved| saved != now.text)
@@ -91,28 +83,31 @@ fn by_file(report: &Report) -> BTreeMap<&str, Vec<Raised>> {
     by_file
 }
 
-fn list(
+fn list<'a>(
     editor: &Arc<Editor>,
     root: &Arc<Root>,
-    setup: &Setup,
-    path: &str,
-    raised: Vec<Raised>,
-    answered: Option<Answered>,
+    by_file: BTreeMap<&str, Vec<Raised>>,
+    answered: impl Fn(&str) -> Option<Answered<'a>>,
 ) {
+    let setup = editor.setup(root);
     let is_scanned = |it: &Raised| setup.config.plugins.reviewer(&it.finding.raised_by).is_some();
-    let (by_rules, by_others): (Vec<_>, Vec<_>) = raised.into_iter().partition(is_scanned);
-    for uri in watch::list(editor, root, Path::new(path), true) {
-        watch::compare_with_disk(editor, &uri, &Place::in_root(root, Path::new(path)));
-        let tab = editor.documents().get(&uri).map(|document| {
-            document.is_edited &= document.is_open();
-            // An open document's own scan finds these, and knows of its unsaved edits.
-            if !document.is_open() && !by_rules.is_empty() {
-                document.layers.changed = Mark::place(by_rules.clone(), &document.snapshot());
-            }
-            Tab::of(&uri, document)
-        });
-        tab.inspect(|tab| install(editor, tab, by_others.clone(), answered));
+    let known = watch::look_up(editor, root, by_file.keys().map(Path::new));
+    for ((path, raised), (place, uris)) in by_file.into_iter().zip(known) {
+        let (by_rules, by_others): (Vec<_>, Vec<_>) = raised.into_iter().partition(is_scanned);
+        for uri in watch::list(editor, &place, uris, true) {
+            watch::compare_with_disk(editor, &uri, &place);
+            let tab = editor.documents().get(&uri).map(|document| {
+                document.is_edited &= document.is_open();
+                // An open document's own scan finds these, and knows of its unsaved edits.
+                if !document.is_open() && !by_rules.is_empty() {
+                    document.layers.changed = Mark::place(by_rules.clone(), &document.snapshot());
+                }
+                Tab::of(&uri, document)
+            });
+            tab.inspect(|tab| install(editor, tab, by_others.clone(), answered(path)));
+        }
     }
+    watch::refresh(editor, root);
 }
 
 /// The new findings take the place of earlier ones on the lines that were answered for.

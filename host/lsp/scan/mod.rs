@@ -160,7 +160,7 @@ impl Scan {
     /// The file may have had diagnostics under another spelling of its URI while it was not open.
     fn settle(&self, editor: &Editor, place: Arc<Place>) -> Arc<Place> {
         let mut documents = editor.documents();
-        for twin in place.file.iter().flat_map(|file| documents.of_file(file)).collect::<Vec<_>>() {
+        for twin in documents.of_files(std::slice::from_ref(&place)).concat() {
             let Some(listed) =
                 documents.get(&twin).filter(|it| !it.is_open() && twin != self.tab.uri)
             else {
