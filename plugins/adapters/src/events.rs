@@ -22,15 +22,15 @@ pub fn parse(body: &str) -> Events {
 fn parse_stream(body: &str) -> Events {
     let mut events = Events { documents: Vec::new(), is_stream: false };
     let mut data = String::new();
-    for line in body.lines() {
+    for line in body.lines().chain([""]) {
         match line.split_once(':').map(|(field, value)| (field, value.trim())) {
             Some(("data", "[DONE]")) => break,
             Some(("data", value)) => {
                 events.is_stream = true;
-                data.push_str(value);
-                if let Ok(document) = serde_json::from_str(&data) {
-                    events.documents.push(document);
-                    data.clear();
+                // Some servers put no blank line between events.
+                match data.is_empty().then(|| serde_json::from_str(value).ok()).flatten() {
+                    Some(document) => events.documents.push(document),
+                    None => data.push_str(value),
                 }
             }
             // Older llama.cpp servers report errors in a field of their own.
@@ -40,7 +40,10 @@ fn parse_stream(body: &str) -> Events {
             }
             // A comment, which OpenRouter sends while it waits.
             Some(("", _)) => events.is_stream = true,
-            None if line.is_empty() && !data.is_empty() => break,
+            None if line.is_empty() && !data.is_empty() => {
+                let Ok(document) = serde_json::from_str(&std::mem::take(&mut data)) else { break };
+                events.documents.push(document);
+            }
             _ => {}
         }
     }

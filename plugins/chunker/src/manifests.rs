@@ -2,7 +2,7 @@
 
 use jsonc_parser::{JsonObject, JsonValue};
 use toml::de::DeTable;
-use yaml_rust2::YamlLoader;
+use yaml_rust2::parser::{Event, Parser};
 
 /// Globs of package folders. One that starts with `!` excludes.
 pub type Members = Vec<String>;
@@ -28,10 +28,26 @@ pub const MANIFESTS: [Manifest; 8] = [
     Manifest { name: "go.work", members: go, markers: &["go.mod"] },
 ];
 
+/// No tree is built, as a few lines of aliases would make one of any size.
 fn pnpm(text: &str) -> Option<Members> {
-    let documents = YamlLoader::load_from_str(text).ok()?;
-    let packages = documents.iter().filter_map(|document| document["packages"].as_vec()).flatten();
-    Some(packages.filter_map(|glob| glob.as_str()).map(str::to_owned).collect())
+    let (mut parser, mut members) = (Parser::new_from_str(text), Members::new());
+    // The nodes of the top mapping are keys and values in turn.
+    let (mut depth, mut is_key, mut is_wanted) = (0, false, false);
+    loop {
+        let (event, _) = parser.next_token().ok()?;
+        if depth == 1 {
+            is_key = !is_key && event != Event::MappingEnd;
+            is_wanted &= !is_key;
+        }
+        match event {
+            Event::StreamEnd => return Some(members),
+            Event::MappingStart(..) | Event::SequenceStart(..) => depth += 1,
+            Event::MappingEnd | Event::SequenceEnd => depth -= 1,
+            Event::Scalar(key, ..) if depth == 1 && is_key => is_wanted = key == "packages",
+            Event::Scalar(glob, ..) if depth == 2 && is_wanted => members.push(glob),
+            _ => {}
+        }
+    }
 }
 
 fn npm(text: &str) -> Option<Members> {

@@ -100,7 +100,7 @@ fn any_paths() -> impl Strategy<Value = Vec<String>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { failure_persistence: None, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(mangle::seeded(256))]
 
     #[test]
     fn chunks_partition_the_files_in_any_order(

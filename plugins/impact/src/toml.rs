@@ -1,53 +1,73 @@
 //! Reads as much of TOML as manifests need.
 
-use crate::text::unquoted;
-
 pub struct Entry<'a> {
     pub table: &'a str,
     pub key: &'a str,
-    /// As written, without comments, on one line.
+    /// As written, without comments.
     pub value: String,
 }
 
-pub fn entries(text: &str) -> Vec<Entry<'_>> {
-    let (mut entries, mut table, mut depth) = (Vec::<Entry>::new(), "", 0);
-    for line in text.lines() {
-        let (code, opened) = scan(line);
-        match (entries.last_mut(), code.split_once('=')) {
-            (Some(entry), _) if depth > 0 => entry.value += code,
-            _ if code.starts_with('[') => table = code.trim_matches(['[', ']', ' ']),
-            (_, Some((key, value))) => entries.push(Entry {
-                table,
-                key: unquoted(key.trim()),
-                value: value.trim().to_owned(),
-            }),
+pub fn entries(mut text: &str) -> Vec<Entry<'_>> {
+    let (mut entries, mut table) = (Vec::new(), "");
+    while !text.is_empty() {
+        text = text.trim_start();
+        let line = text.split_inclusive('\n').next().unwrap_or(text);
+        let quoted = line.starts_with(['"', '\'']).then(|| split_string(line)).flatten();
+        let code = quoted.map_or(line, |(_, rest)| rest);
+        match code.find(['=', '#']).map(|at| code.split_at(at)) {
+            _ if line.starts_with('[') => {
+                table =
+                    line.split('#').next().unwrap_or(line).trim().trim_matches(['[', ']']).trim()
+            }
+            Some((key, rest)) if rest.starts_with('=') => {
+                let is_dotted = !key.trim().is_empty();
+                let key = line[..line.len() - rest.len()].trim_end();
+                let key = quoted.filter(|_| !is_dotted).map_or(key, |(name, _)| name);
+                let value;
+                (value, text) = split_value(&text[line.len() - rest.len() + 1..]);
+                entries.push(Entry { table, key, value });
+                continue;
+            }
             _ => {}
         }
-        depth = (depth + opened).max(0);
+        text = &text[line.len()..];
     }
     entries
 }
 
-/// A line without its comment, and how many more brackets it opens than it closes.
-fn scan(line: &str) -> (&str, i32) {
-    let (mut quote, mut opened) = (None, 0);
-    for (at, character) in line.char_indices() {
-        match (quote, character) {
-            (Some(open), _) if open == character => quote = None,
-            (None, '"' | '\'') => quote = Some(character),
-            (None, '[' | '{') => opened += 1,
-            (None, ']' | '}') => opened -= 1,
-            (None, '#') => return (line[..at].trim(), opened),
-            _ => {}
-        }
+/// A value, which goes on while a bracket or a string is open, and the lines after it.
+fn split_value(mut text: &str) -> (String, &str) {
+    let (mut value, mut depth) = (String::new(), 0);
+    while let Some(first) = text.chars().next().filter(|first| *first != '\n' || depth > 0) {
+        let length = match first {
+            '"' | '\'' => text.len() - split_string(text).map_or(0, |(_, rest)| rest.len()),
+            '#' => text.find('\n').unwrap_or(text.len()),
+            _ => first.len_utf8(),
+        };
+        depth += i32::from(matches!(first, '[' | '{')) - i32::from(matches!(first, ']' | '}'));
+        value += if first == '#' { "" } else { &text[..length] };
+        text = &text[length..];
     }
-    (line.trim(), opened)
+    (value.trim().to_owned(), text)
 }
 
+/// What is between the quotes that `text` starts with, and what follows them.
+fn split_string(text: &str) -> Option<(&str, &str)> {
+    let quote = text.as_bytes()[0];
+    let (mark, rest) = text.split_at(if text.as_bytes().starts_with(&[quote; 3]) { 3 } else { 1 });
+    let mut is_escaped = false;
+    let end = (0..rest.len()).map(|at| &rest.as_bytes()[at..]).position(|here| {
+        let is_content = is_escaped || mark.len() == 3 && here.get(3) == Some(&quote);
+        is_escaped = !is_escaped && quote == b'"' && here[0] == b'\\';
+        !is_content && here.starts_with(mark.as_bytes())
+    })?;
+    Some((&rest[..end], &rest[end + mark.len()..]))
+}
+
+/// Escapes are left as written.
 pub fn strings(mut value: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        let (quote, rest) = value[value.find(['"', '\''])?..].split_at(1);
-        let (string, rest) = rest.split_once(quote)?;
+        let (string, rest) = split_string(&value[value.find(['"', '\''])?..])?;
         value = rest;
         Some(string)
     })

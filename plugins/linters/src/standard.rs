@@ -1,5 +1,7 @@
 //! The formats that many linters can print.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 use squad_sdk::linter::{Diagnostic, Reading, Unit};
 
@@ -19,16 +21,19 @@ pub fn sarif(output: &str) -> Result<Reading, String> {
                 && items(&result["suppressions"]).iter().all(|it| it["status"] == "rejected")
         };
         let results = required(&run["results"], "results")?.iter().filter(is_live);
-        reading.diagnostics.extend(results.map(|result| sarif_result(run, result)));
+        let rules = items(&run["tool"]["driver"]["rules"]);
+        let by_id: BTreeMap<_, _> =
+            rules.iter().rev().map(|rule| (rule["id"].as_str(), rule)).collect();
+        reading.diagnostics.extend(results.map(|result| {
+            let by_index = result["ruleIndex"].as_u64().and_then(|index| rules.get(index as usize));
+            let rule = by_index.or_else(|| by_id.get(&result["ruleId"].as_str()).copied());
+            sarif_result(run, rule.unwrap_or(&Value::Null), result)
+        }));
     }
     Ok(reading)
 }
 
-fn sarif_result(run: &Value, result: &Value) -> Diagnostic {
-    let rules = items(&run["tool"]["driver"]["rules"]);
-    let by_index = result["ruleIndex"].as_u64().and_then(|index| rules.get(index as usize));
-    let rule = by_index.or_else(|| rules.iter().find(|rule| rule["id"] == result["ruleId"]));
-    let rule = rule.unwrap_or(&Value::Null);
+fn sarif_result(run: &Value, rule: &Value, result: &Value) -> Diagnostic {
     let place = &result["locations"][0]["physicalLocation"];
     let (file, region) = (&place["artifactLocation"], &place["region"]);
     let listed = file["index"].as_u64().map(|index| &run["artifacts"][index as usize]["location"]);

@@ -1,6 +1,6 @@
 //! Finds real bugs by their syntax, unresolved conflicts, and files that no longer parse.
 
-mod by_line;
+pub mod by_line;
 mod catalogue;
 pub mod conflicts;
 mod dockerfile;

@@ -1,5 +1,6 @@
 mod decoding;
 mod programs;
+mod properties;
 mod requests;
 mod round_trips;
 

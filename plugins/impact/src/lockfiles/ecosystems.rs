@@ -203,7 +203,7 @@ fn satisfies(locked: &str, wanted: &str) -> Option<bool> {
 fn in_python(text: &str) -> Dependencies {
     let mut found = Dependencies::new();
     let mut add = |name: &str, wanted: &str| {
-        let wanted = without_spaces(wanted).replace('\'', "\"");
+        let wanted = without_spaces(wanted).replace("\\\"", "'").replace('\'', "\"");
         let versions = found.entry(name.to_ascii_lowercase().replace(['_', '.'], "-")).or_default();
         // Groups come in any order, and may ask for the same package.
         let mut all: Vec<_> = versions
@@ -223,7 +223,8 @@ fn in_python(text: &str) -> Dependencies {
         } else if (table, key) == ("project", "dependencies")
             || is_among(table, "project.optional-dependencies dependency-groups")
         {
-            for requirement in toml::strings(&value).filter(|_| !value.contains("include-group")) {
+            let includes_group = value.contains("include-group");
+            for requirement in toml::strings(&value).filter(|_| !includes_group) {
                 let end = requirement.find(|c: char| !c.is_alphanumeric() && !"-_.".contains(c));
                 let (name, wanted) = requirement.split_at(end.unwrap_or(requirement.len()));
                 add(name, wanted);

@@ -1,6 +1,8 @@
 //! Dependencies that changed in a manifest while its lockfile stayed as it was.
 
 mod ecosystems;
+#[cfg(test)]
+mod properties;
 
 use std::collections::BTreeMap;
 

@@ -33,7 +33,7 @@ pub fn upward(text: &str) -> Vec<Vec<&str>> {
 }
 
 fn starts_down_part(comment: &str) -> bool {
-    let words = comment.trim_matches(['-', '#', ' ', '\t']).to_ascii_lowercase();
+    let words = comment.trim_matches(['-', '#', ' ', '\t', '\r']).to_ascii_lowercase();
     let is_mark =
         |mark: &&str| words.split(" transaction:").next().is_some_and(|it| it.ends_with(mark));
     words == "down" || words.split(' ').count() <= 5 && DOWN_MARKS.iter().any(is_mark)

@@ -4,6 +4,7 @@ mod assignments;
 mod hostile;
 mod logins;
 mod private_keys;
+mod properties;
 mod support;
 mod tokens;
 mod urls;
