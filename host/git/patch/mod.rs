@@ -1,5 +1,9 @@
 //! Applies a patch to a commit in memory.
 
+mod hunks;
+#[cfg(test)]
+mod properties;
+
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -21,11 +25,15 @@ pub(super) fn apply(
     if patch.trim().is_empty() {
         return Ok(Vec::new());
     }
+    // Lines that end in a lone CR.
+    let patch: &str = if patch.contains('\n') { patch } else { &patch.replace('\r', "\n") };
     let is_git = patch.lines().any(|line| line.starts_with("diff --git "));
     let options = if is_git { ParseOptions::gitdiff() } else { ParseOptions::unidiff() };
     // Without the opening of an email, the parser does not skip to the first `---` line, which in
     // a patch made with `--no-stat` would lose files.
     let body = patch.strip_prefix("From ").unwrap_or(patch);
+    // A last line that really has no line end is followed by a note that says so.
+    let body = if body.ends_with('\n') { body } else { &format!("{body}\n") };
     let files = PatchSet::parse_bytes(body.as_bytes(), options)
         .collect::<Result<Vec<_>, _>>()
         .map_err(anyhow::Error::new);
@@ -34,7 +42,8 @@ pub(super) fn apply(
         anyhow!("the patch cannot be read: {error}. Make it with `git diff`, and do not edit it")
     })?;
     // With `--no-prefix`, git writes one name twice.
-    let mut names = patch.lines().filter_map(|line| line.strip_prefix("diff --git "));
+    let mut names =
+        patch.lines().filter_map(|line| Some(line.strip_prefix("diff --git ")?.as_bytes()));
     let has_prefixes =
         !names.any(|names| names.get(..names.len() / 2) == names.get(names.len() / 2 + 1..));
 
@@ -218,8 +227,8 @@ fn patched(file: &FilePatch<'_, [u8]>, before: Option<&Content>, path: &str) -> 
         None => "",
     };
     // The patch carries the byte-order mark that reading the base dropped.
-    let with_mark = || diffy::apply_bytes(format!("\u{feff}{text}").as_bytes(), patch);
-    let bytes = diffy::apply_bytes(text.as_bytes(), patch)
+    let with_mark = || hunks::apply(format!("\u{feff}{text}").as_bytes(), patch.hunks());
+    let bytes = hunks::apply(text.as_bytes(), patch.hunks())
         .or_else(|error| with_mark().map_err(|_| error))?;
     Ok(if bytes.len() > limits::FILE_BYTES {
         Content::TooLarge
