@@ -66,7 +66,13 @@ impl Plan {
             (Some(write), _) => (local, write.heads.clone()),
             (None, _) => (local, memo.heads.clone()),
         };
-        let unsettled = conflicts(own);
+        let mut unsettled = conflicts(own);
+        if let Some(Write { replaced: Some(replaced), heads, .. }) = &memo.write
+            && unsettled.is_empty()
+            && heads.iter().all(|id| versions.has(id))
+        {
+            unsettled = merge::dividers_left(own, [replaced, &versions.text(heads)]);
+        }
         if !unsettled.is_empty() {
             let memo = memo.clone();
             return Self { merged: local.into(), conflicts: unsettled, memo, unsent: None };
@@ -190,13 +196,32 @@ mod tests {
         prop::collection::vec((0..PEOPLE, 0..40usize, any::<bool>(), pulls, 0..8usize), 1..25)
     }
 
-    fn seeded() -> ProptestConfig {
-        let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-        ProptestConfig { rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+    #[test]
+    fn nothing_is_sent_while_any_part_of_a_marker_is_left() {
+        let mut team = Team::start();
+        team.people[0].text += "\nHeading\n=======\n";
+        team.sync(0, false, true, 4);
+        team.sync(1, false, true, 4);
+        for who in [0, 1] {
+            team.people[who].text = team.people[who].text.replace("- b", &format!("- b{who}"));
+            team.sync(who, false, true, 4);
+        }
+        let (marked, sent) = (team.people[1].text.clone(), team.remote.len());
+        let divided: String =
+            marked.split_inclusive('\n').filter(|it| !it.contains("squad")).collect();
+        let formatted = marked.replace("<<<<<<<", "# <<<<<<<").replace(">>>>>>>", "> > > > > > >");
+        for (text, more) in
+            [(formatted, 0), (divided.clone(), 0), (divided.replacen("=======\n", "", 1), 1)]
+        {
+            team.people[1].text = text.clone();
+            team.sync(1, false, true, 4);
+            team.sync(1, false, false, 4);
+            assert_eq!((team.remote.len(), &team.people[1].text), (sent + more, &text));
+        }
     }
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(mangle::seeded(256))]
 
         #[test]
         fn additions_converge_with_none_lost_or_doubled(turns in turns()) {

@@ -58,6 +58,8 @@ mod tests {
     use super::*;
 
     proptest! {
+        #![proptest_config(mangle::seeded(256))]
+
         #[test]
         fn both_sides_end_with_each_record_once(own: Vec<u8>, theirs: Vec<u8>) {
             let mut local: String = own.iter().map(|n| format!("{{\"b\": 1, \"n\": {n}}}\r\n")).collect();

@@ -1,5 +1,6 @@
 //! Merges two edits of a Markdown text. Only edits of the same lines conflict.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
@@ -8,6 +9,7 @@ use super::union::union;
 use crate::team::codebase_map::is_draft;
 
 const OPENING: &str = "<<<<<<< squad-host:";
+const DIVIDER: &str = "=======";
 const CLOSING: &str = ">>>>>>> squad-host:";
 
 /// Lines of the older text, from 0, and what takes their place.
@@ -65,7 +67,10 @@ pub(super) fn merge(base: &str, sides: [&str; 2], names: [&str; 2]) -> String {
                 union(&first, &second)
             }
             _ => {
-                format!("{OPENING} {}\n{first}=======\n{second}{CLOSING} {}\n", names[0], names[1])
+                format!(
+                    "{OPENING} {}\n{first}{DIVIDER}\n{second}{CLOSING} {}\n",
+                    names[0], names[1]
+                )
             }
         };
         next = span.end;
@@ -77,7 +82,7 @@ pub(super) fn merge(base: &str, sides: [&str; 2], names: [&str; 2]) -> String {
 pub(super) fn conflicts(text: &str) -> Vec<[usize; 2]> {
     let (mut found, mut is_open) = (Vec::<[usize; 2]>::new(), false);
     for (line, number) in text.lines().zip(1..) {
-        let (opens, closes) = (line.starts_with(OPENING), line.starts_with(CLOSING));
+        let (opens, closes) = (is_marker(line, OPENING), is_marker(line, CLOSING));
         match found.last_mut() {
             Some(open) if is_open && closes => open[1] = number,
             _ if opens || closes => found.push([number, number]),
@@ -86,6 +91,36 @@ pub(super) fn conflicts(text: &str) -> Vec<[usize; 2]> {
         is_open = opens;
     }
     found
+}
+
+/// A formatter takes markers for Markdown, and indents them, escapes them or spaces them out.
+fn is_marker(line: &str, marker: &str) -> bool {
+    let mut signs = line.chars().filter(|c| !matches!(c, ' ' | '\t' | '#' | '\\'));
+    marker.chars().filter(|c| *c != ' ').all(|wanted| signs.next() == Some(wanted))
+}
+
+/// The dividers that are left in `settled`, after a conflict between `sides`. The same line also
+/// underlines a heading, so those that the sides already had do not count.
+pub(super) fn dividers_left(settled: &str, sides: [&str; 2]) -> Vec<[usize; 2]> {
+    let (found, known) = (dividers(settled), sides.map(dividers));
+    if known.iter().any(|known| known.len() >= found.len()) {
+        return Vec::new();
+    }
+    let headings: HashSet<&str> = known.iter().flatten().map(|(_, above)| *above).collect();
+    let left = found.into_iter().filter(|(_, above)| !headings.contains(above));
+    left.map(|(number, _)| [number, number]).collect()
+}
+
+/// Those outside conflicts, each with its number and the line above it.
+fn dividers(text: &str) -> Vec<(usize, &str)> {
+    let conflicts = conflicts(text);
+    let is_outside = |number: usize| {
+        let next = conflicts.get(conflicts.partition_point(|[_, last]| *last < number));
+        next.is_none_or(|[first, _]| number < *first)
+    };
+    let lines = (1..).zip([""].into_iter().chain(text.lines())).zip(text.lines());
+    let found = lines.filter(|((number, _), line)| line.trim() == DIVIDER && is_outside(*number));
+    found.map(|(divider, _)| divider).collect()
 }
 
 fn applied<'a>(base: &[&str], span: Range<usize>, edits: impl Iterator<Item = &'a Edit>) -> String {

@@ -9,6 +9,8 @@ mod log;
 mod merge;
 pub mod migrate;
 mod parcel;
+#[cfg(test)]
+mod properties;
 mod store;
 mod union;
 mod versions;

@@ -87,7 +87,7 @@ fn sections(text: &str) -> Vec<Section<'_>> {
 /// 0 for a line that is no heading.
 fn level(line: &str) -> usize {
     let rest = line.trim_start_matches('#');
-    if rest.starts_with(' ') { line.len() - rest.len() } else { 0 }
+    Some(line.len() - rest.len()).filter(|level| *level <= 6 && rest.starts_with(' ')).unwrap_or(0)
 }
 
 #[cfg(test)]
