@@ -95,7 +95,10 @@ struct Ids {
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let session = &Session::open()?;
-    let load = || Backlog::load(&session.workspace.root);
+    let load = || {
+        let backlog = Backlog::load(&session.workspace.root);
+        backlog.inspect(|backlog| backlog.notices().for_each(|notice| terminal::notice(&notice)))
+    };
     match arguments.action.as_ref().unwrap_or(&Action::List { status: Vec::new() }) {
         Action::List { status } => {
             let mut items = load()?.items().to_vec();

@@ -9,7 +9,8 @@ use regex::bytes::Regex;
 
 use super::Status;
 
-const NOT_IN_VALUES: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'%').add(b'<').add(b'>');
+const NOT_IN_VALUES: &AsciiSet =
+    &CONTROLS.add(b' ').add(b'"').add(b'%').add(b'<').add(b'>').add(b'\\');
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
@@ -17,12 +18,12 @@ fn pattern(source: &str) -> Regex {
 
 static BOX: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^[ \t>]*(?:[-*+]|[0-9]{1,9}[.)])[ \t\u{a0}]+\[( ?[xX~-] ?|[ \u{a0}]{0,2})\][ \t\u{a0}]",
+        r"^[ \t>]*(?:-|(?:[-*+•–]|[0-9]{1,9}[.)])[ \t\u{a0}]+)\[( ?[xX✓✔~-] ?|[ \u{a0}]{0,2})\][ \t\u{a0}\pL]",
     )
 });
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)<!--\s*squad:([^<>]*?)\s*-->"));
 static FIELD: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?-u)\s*([\w-]+)=(?:"([^"]*)"|(\S*))"#));
+    LazyLock::new(|| pattern(r#"(?-u)\s*([\w-]+)=(?:"([^"]*)"|(?u:“([^“”]*)”)|(\S*))"#));
 static ENTITY: LazyLock<Regex> = LazyLock::new(|| pattern(r"&(?:lt|amp|#[0-9]{1,7});"));
 
 pub(super) struct Line<'a> {
@@ -55,24 +56,29 @@ impl<'a> Line<'a> {
     pub fn status(&self) -> Status {
         let is_approved =
             || self.get("status").is_some_and(|it| it.eq_ignore_ascii_case("approved"));
-        match self.bytes[self.tick.clone()].trim_ascii() {
-            b"x" | b"X" => Status::Done,
-            b"-" | b"~" => Status::Cancelled,
+        match String::from_utf8_lossy(&self.bytes[self.tick.clone()]).trim() {
+            "x" | "X" | "✓" | "✔" => Status::Done,
+            "-" | "~" => Status::Cancelled,
             _ if is_approved() => Status::Approved,
             _ => Status::Open,
         }
     }
 
     pub fn get(&self, key: &str) -> Option<String> {
-        let value = percent_decode(self.field(key)?.1).decode_utf8_lossy();
-        Some(value.into_owned()).filter(|value| !value.is_empty())
+        decoded(self.field(key)?.1)
+    }
+
+    /// A backslash that we write is encoded, so a bare one is Windows' separator.
+    pub fn path(&self, key: &str) -> Option<String> {
+        let path = String::from_utf8_lossy(self.field(key)?.1).replace('\\', "/");
+        decoded(path.trim_start_matches("./").as_bytes())
     }
 
     fn field(&self, key: &str) -> Option<(Range<usize>, &'a [u8])> {
         let fields = self.comment.clone()?.1;
         let mut all = FIELD.captures_iter(&self.bytes[fields.clone()]);
         let found = all.find(|field| field[1].eq_ignore_ascii_case(key.as_bytes()))?;
-        let (whole, value) = (found.get(0)?, found.get(2).or(found.get(3))?);
+        let (whole, value) = (found.get(0)?, found.iter().skip(2).flatten().next()?);
         Some((fields.start + whole.start()..fields.start + whole.end(), value.as_bytes()))
     }
 
@@ -103,6 +109,10 @@ impl<'a> Line<'a> {
     fn spliced(&self, old: Range<usize>, new: &str) -> Vec<u8> {
         [&self.bytes[..old.start], new.as_bytes(), &self.bytes[old.end..]].concat()
     }
+}
+
+fn decoded(value: &[u8]) -> Option<String> {
+    Some(percent_decode(value).decode_utf8_lossy().into_owned()).filter(|value| !value.is_empty())
 }
 
 pub(super) fn write(title: &str, fields: &[(&str, Option<String>)]) -> String {
@@ -163,7 +173,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 2000, failure_persistence: None, ..Default::default() })]
+        #![proptest_config(mangle::seeded(2000))]
 
         #[test]
         fn any_title_and_value_come_back_and_forge_nothing(title in awkward_text(), file in awkward_text()) {
@@ -171,7 +181,7 @@ mod tests {
             prop_assert!(!written.contains(['\n', '\r']) && written.matches("<!--").count() == 1);
             let line = Line::parse(written.as_bytes()).unwrap();
             prop_assert_eq!((line.title(), line.status()), (title, Status::Open));
-            prop_assert_eq!((line.get("id"), line.get("file")), (Some("7".into()), Some(file)));
+            prop_assert_eq!((line.get("id"), line.path("file")), (Some("7".into()), Some(file)));
         }
     }
 }

@@ -1,10 +1,13 @@
 //! `.squad/backlog.md`, a checklist that people also edit and merge, and the proposals beside it.
 
+mod identity;
 mod line;
+#[cfg(test)]
+mod properties;
 mod proposal;
 mod source;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -13,11 +16,12 @@ use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use self::identity::{Entry, Repeat, short_hash};
 use self::line::Line;
 pub use self::proposal::Proposal;
 use self::source::Source;
 use super::replace_in_repository;
-use crate::digest;
+
 use crate::disk::{self, Files, Found};
 use crate::wording::some_of;
 
@@ -26,7 +30,7 @@ const ATTRIBUTES_FILE: &str = ".squad/.gitattributes";
 const ATTRIBUTES: &str =
     "# Items that two branches add merge without a conflict.\n/backlog.md merge=union\n";
 const FILE_LIMIT: usize = 32 << 20;
-const ID_LENGTH: usize = 10;
+
 const SHORTEST_PREFIX: usize = 4;
 const DEFAULT_KIND: &str = "task";
 
@@ -71,6 +75,9 @@ pub struct Backlog {
     items: Vec<Item>,
     /// By id, an item's place in `items` and its lines: several, if a merge has repeated it.
     places: HashMap<String, (usize, Vec<usize>)>,
+    /// By title, the lines that do not hold their id, each with it.
+    unwritten: HashMap<String, Vec<(usize, String)>>,
+    repeats: Vec<Repeat>,
 }
 
 impl Status {
@@ -102,7 +109,7 @@ impl Item {
             title: Some(line.title()).filter(|title| !title.is_empty())?,
             status: line.status(),
             kind: line.get("kind").unwrap_or(DEFAULT_KIND.into()),
-            file: line.get("file").map(|file| file.trim_start_matches("./").to_owned()),
+            file: line.path("file"),
             line: number("line"),
             sprint: line.get("sprint"),
             issue: number("issue"),
@@ -116,36 +123,42 @@ impl Backlog {
     }
 
     fn parse(source: Source) -> Result<Self> {
-        let read = |at: usize| Some((at, Item::read(&Line::parse(source.line(at))?)?));
-        let found: Vec<(usize, Item)> = source.prose()?.into_iter().filter_map(read).collect();
-        let mut taken: HashSet<String> = found.iter().map(|(_, item)| item.id.clone()).collect();
-        let mut backlog = Self { source, items: Vec::new(), places: HashMap::new() };
-        let mut ordinals: HashMap<String, usize> = HashMap::new();
-        for (at, mut item) in found {
+        let mut entries = identity::entries(&source)?;
+        let repeats = identity::assign(&mut entries);
+        let (items, places, unwritten) = Default::default();
+        let mut backlog = Self { source, items, places, unwritten, repeats };
+        for Entry { at, item, is_written, .. } in entries {
+            if !is_written {
+                backlog
+                    .unwritten
+                    .entry(item.title.clone())
+                    .or_default()
+                    .push((at, item.id.clone()));
+            }
             if let Some((index, lines)) = backlog.places.get_mut(&item.id) {
                 let first = &mut backlog.items[*index];
-                if first.title == item.title {
-                    first.status = first.status.max(item.status);
-                    first.issue = first.issue.or(item.issue);
-                    lines.push(at);
-                    continue;
-                }
-                // A line that was copied and reworded is a new item.
-                (item.id, item.issue) = (String::new(), None);
+                first.status = first.status.max(item.status);
+                first.issue = first.issue.or(item.issue);
+                lines.push(at);
+            } else {
+                backlog.places.insert(item.id.clone(), (backlog.items.len(), vec![at]));
+                backlog.items.push(item);
             }
-            // Ids that lines already hold are passed over, so writing one down moves no other.
-            while item.id.is_empty() {
-                let ordinal = ordinals.entry(item.title.clone()).or_default();
-                let id = short_hash(&[&item.title, &ordinal.to_string()]);
-                *ordinal += 1;
-                if taken.insert(id.clone()) {
-                    item.id = id;
-                }
-            }
-            backlog.places.insert(item.id.clone(), (backlog.items.len(), vec![at]));
-            backlog.items.push(item);
         }
         Ok(backlog)
+    }
+
+    /// Only its writer knows whether a merge left such a line, or it was typed again.
+    pub fn notices(&self) -> impl Iterator<Item = String> {
+        self.repeats.iter().map(|Repeat { at, of, is_same_item }| {
+            let counts = if *is_same_item { "that item" } else { "a new item" };
+            format!(
+                "{BACKLOG_FILE}:{} repeats the closed item on line {}, and counts as {counts}. \
+                 Delete it if a merge left it, or else reword it",
+                at + 1,
+                of + 1
+            )
+        })
     }
 
     /// In the file's order.
@@ -153,7 +166,7 @@ impl Backlog {
         &self.items
     }
 
-    pub fn get(&self, id: &str) -> Option<&Item> {
+    fn get(&self, id: &str) -> Option<&Item> {
         self.places.get(id).map(|(index, _)| &self.items[*index])
     }
 
@@ -212,15 +225,18 @@ impl Backlog {
         change(item);
         let issue = item.issue.map(|number| number.to_string());
         let status = (item.status == Status::Approved).then_some(item.status.name());
+        let mut edit = |at: usize, step: &dyn Fn(Line) -> Vec<u8>| {
+            let line = step(Line::parse(self.source.line(at)).expect("it is an item's line"));
+            self.source.replace(at, line);
+        };
+        // Left without theirs, its namesakes would pass for what a merge has left of it.
+        for (at, id) in self.unwritten.remove(&item.title).unwrap_or_default() {
+            edit(at, &|line| line.with("id", Some(&id)));
+        }
         for &at in lines {
-            let mut edit = |step: &dyn Fn(Line) -> Vec<u8>| {
-                let line = step(Line::parse(self.source.line(at)).expect("it is an item's line"));
-                self.source.replace(at, line);
-            };
-            edit(&|line| line.with_box(item.status));
-            for (key, value) in [("id", Some(id)), ("status", status), ("issue", issue.as_deref())]
-            {
-                edit(&|line| line.with(key, value));
+            edit(at, &|line| line.with_box(item.status));
+            for (key, value) in [("status", status), ("issue", issue.as_deref())] {
+                edit(at, &|line| line.with(key, value));
             }
         }
     }
@@ -240,8 +256,4 @@ impl Backlog {
         }
         Ok(())
     }
-}
-
-fn short_hash(parts: &[&str]) -> String {
-    digest::of_parts(parts)[..ID_LENGTH].to_owned()
 }

@@ -52,7 +52,10 @@ impl Proposal {
     }
 
     pub fn load(root: &Path, path: &str) -> Result<Self> {
-        let source = Source::read(&root.to_owned(), path, FILE_LIMIT)?;
+        Self::parse(Source::read(&root.to_owned(), path, FILE_LIMIT)?)
+    }
+
+    pub(super) fn parse(source: Source) -> Result<Self> {
         let prose = source.prose()?;
         let lines: Vec<String> = (0..source.line_count()).map(|at| source.text(at)).collect();
         let front_matter = front_matter_end(&lines);
@@ -105,7 +108,8 @@ impl Proposal {
         let below = section.and_then(|(_, text)| text.trim().lines().next());
         proposal.status = proposal.status.or(below.map(str::to_owned));
         if proposal.title.is_empty() {
-            let name = || Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into();
+            let path = Path::new(&proposal.source.path);
+            let name = || path.file_stem().unwrap_or_default().to_string_lossy().into();
             proposal.title = first_heading.filter(|title| !title.is_empty()).unwrap_or_else(name);
         }
         Ok(proposal)
@@ -150,7 +154,11 @@ impl Proposal {
         }
     }
 
-    pub fn save_issue(mut self, root: &Path, number: u32) -> Result<()> {
+    pub fn save_issue(self, root: &Path, number: u32) -> Result<()> {
+        self.with_issue(number).save(root)
+    }
+
+    pub(super) fn with_issue(mut self, number: u32) -> Source {
         let source = &mut self.source;
         match self.issue_line {
             Some((at, key_end)) => {
@@ -175,7 +183,7 @@ impl Proposal {
                 }
             }
         }
-        source.save(root)
+        self.source
     }
 }
 

@@ -24,21 +24,28 @@ impl Source {
     /// A missing file has no lines.
     pub fn read(files: &dyn Files, path: &str, limit: usize) -> Result<Self> {
         let bytes = files.read(Path::new(path), limit).context(InFile::whole(path))?;
-        let bytes = bytes.unwrap_or_default();
-        let (encoding, length) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
-        let (mark, rest) = bytes.split_at(length);
-        let body =
-            if encoding == UTF_8 { rest.to_vec() } else { decode(&bytes).as_bytes().to_vec() };
-        let same_line = |a: &u8, b: &u8| *a != b'\n' && (*a != b'\r' || *b == b'\n');
-        let lines = body.chunk_by(same_line).map(<[u8]>::to_vec).collect();
-        Ok(Self { path: path.into(), limit, mark: mark.into(), lines })
+        Ok(Self::of(&bytes.unwrap_or_default(), path, limit))
     }
 
-    pub fn save(&self, root: &Path) -> Result<()> {
+    pub fn of(bytes: &[u8], path: &str, limit: usize) -> Self {
+        let (encoding, length) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+        let (mark, rest) = bytes.split_at(length);
+        let body =
+            if encoding == UTF_8 { rest.to_vec() } else { decode(bytes).as_bytes().to_vec() };
+        let same_line = |a: &u8, b: &u8| *a != b'\n' && (*a != b'\r' || *b == b'\n');
+        let lines = body.chunk_by(same_line).map(<[u8]>::to_vec).collect();
+        Self { path: path.into(), limit, mark: mark.into(), lines }
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
         let body = self.lines.concat();
         let body =
             str::from_utf8(&body).map_or(body.clone(), |text| encoded_like(&self.mark, text));
-        let bytes = [self.mark.clone(), body].concat();
+        [self.mark.clone(), body].concat()
+    }
+
+    pub fn save(&self, root: &Path) -> Result<()> {
+        let bytes = self.bytes();
         if bytes.len() > self.limit {
             bail!("{} would be larger than the limit of {} MiB", self.path, self.limit >> 20);
         }

@@ -156,3 +156,49 @@ fn a_box_that_was_ticked_beside_its_space_is_still_an_item() {
     repo.backlog(&["cancel", id]);
     assert!(repo.text_of(FILE).starts_with(&format!("- [-] One <!-- squad: id={id} -->\n")));
 }
+
+#[test]
+fn an_item_typed_by_hand_stays_done_after_a_merge() {
+    for (into, from) in [("main", "topic"), ("topic", "main")] {
+        let repo = Repo::with(&[(FILE, "- [ ] One\n- [ ] Two\n")]);
+        let ids = repo.of_items("id");
+        repo.git("switch -q -c topic");
+        repo.backlog(&["done", &ids[1]]);
+        repo.commit("Done").git("switch -q main");
+        repo.add_item("Three");
+        repo.commit("More").git(&format!("switch -q {into}"));
+        repo.write(".git/info/attributes", "backlog.md merge=union\n");
+        repo.git(&format!("merge -q --no-edit {from}"));
+        assert_eq!(repo.text_of(FILE).matches("Two").count(), 2);
+        let run = repo.run("backlog");
+        assert_eq!(
+            (run.stdout.matches("Two").count(), run.stdout.contains("| done | Two |")),
+            (1, true)
+        );
+        assert!(run.stderr.contains("and counts as that item"));
+    }
+}
+
+#[test]
+fn a_title_that_is_typed_again_in_another_list_or_beside_a_tick_is_open() {
+    let repo = Repo::with(&[(FILE, "- [ ] A\n  - [ ] Test\n")]);
+    repo.backlog(&["done", &repo.of_items("id")[1]]);
+    repo.write(FILE, repo.text_of(FILE) + "- [ ] B\n  - [ ] Test\n");
+    assert_eq!(repo.of_items("status"), ["open", "done", "open", "open"]);
+    assert_eq!(repo.run("backlog").stderr, "");
+
+    repo.write(FILE, "- [x] Release\n- [ ] Release\n");
+    let run = repo.run("backlog");
+    assert!(run.stdout.contains("| done | Release |") && run.stdout.contains("| open | Release |"));
+    assert!(run.stderr.contains("backlog.md:2 repeats the closed item on line 1"));
+}
+
+#[test]
+fn items_are_read_as_word_processors_and_quick_typists_leave_them() {
+    let text = "• [✓] One <!-- squad: file=“a b.py” -->\n– [ ] Two <!-- squad: file=.\\src\\a.py -->\n-[x]Three\n";
+    let repo = Repo::with(&[(FILE, text)]);
+    assert_eq!(repo.of_items("title"), ["One", "Two", "Three"]);
+    assert_eq!(repo.of_items("status"), ["done", "open", "done"]);
+    let items = repo.backlog(&["list"]);
+    assert_eq!([&items[0]["file"], &items[1]["file"]], ["a b.py", "src/a.py"]);
+}
