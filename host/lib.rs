@@ -29,4 +29,5 @@ pub mod state;
 pub mod syntax;
 pub mod team;
 pub mod terms;
+mod typed;
 mod wording;

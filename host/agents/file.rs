@@ -10,6 +10,7 @@ use serde::de::IgnoredAny;
 
 use super::{Agent, Role};
 use crate::finding::Mode;
+use crate::typed::{self, bare};
 use crate::wording::single_spaced;
 
 /// For the comparison with the reference, or for Claude Code, which shares the format.
@@ -63,11 +64,13 @@ pub(super) fn read(mut base: Agent, text: &str, notices: &mut Vec<String>) -> Re
         Some(List::Items(topics)) => topics,
         Some(List::Text(topics)) => vec![topics],
     };
-    base.model = front.model.filter(|model| model != "inherit").or(base.model);
+    let model = front.model.as_deref().map(bare).filter(|it| !it.eq_ignore_ascii_case("inherit"));
+    base.model = model.map(str::to_owned).or(base.model);
     base.high_risk_only = front.high_risk_only.unwrap_or(base.high_risk_only);
     if let Some(role) = front.role {
-        base.role =
-            Some(serde_json::from_value::<Role>(role.to_lowercase().into()).context("`role`")?);
+        base.role = Some(
+            serde_json::from_value::<Role>(bare(&role).to_lowercase().into()).context("`role`")?,
+        );
     }
     base.modes = match front.modes {
         None => base.modes,
@@ -77,7 +80,7 @@ pub(super) fn read(mut base: Agent, text: &str, notices: &mut Vec<String>) -> Re
     base.paths = match front.paths {
         None => base.paths,
         Some(List::Items(globs)) => Some(glob_set(&globs)?),
-        Some(List::Text(glob)) => Some(glob_set(&[glob])?),
+        Some(List::Text(globs)) => Some(glob_set(&listed_globs(&globs))?),
     };
     Ok(Agent { body: body.trim().to_owned(), ..base })
 }
@@ -107,18 +110,34 @@ fn split(text: &str) -> Result<(&str, &str)> {
 }
 
 fn mode(name: &str) -> Result<Mode> {
-    let mode = Mode::from_str(name.trim().to_lowercase().trim_end_matches("-mode"), false).ok();
+    let mode = Mode::from_str(bare(name).to_lowercase().trim_end_matches("-mode"), false).ok();
     mode.filter(|mode| *mode != Mode::Skip)
         .with_context(|| format!("`modes` takes thin, full and deep, not `{}`", name.trim()))
+}
+
+/// A comma parts them, unless it is in braces.
+fn listed_globs(globs: &str) -> Vec<String> {
+    let mut depth = 0;
+    let is_between = |c: char| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        c == ',' && depth == 0
+    };
+    let globs = globs.trim_end_matches([',', ' ']).split(is_between);
+    globs.map(str::to_owned).collect()
 }
 
 /// As in `.gitignore`, a glob with no `/` matches at any depth, and a folder holds its files.
 fn glob_set(globs: &[String]) -> Result<GlobSet> {
     let mut set = GlobSetBuilder::new();
     for glob in globs {
+        let glob = typed::glob(glob);
+        ensure!(
+            !glob.starts_with('!'),
+            "`paths` cannot leave out `{glob}`. List what is to be read"
+        );
         let glob = glob.trim_end_matches('/');
         let glob = if glob.contains('/') {
-            glob.trim_start_matches("./").trim_start_matches('/').to_owned()
+            glob.trim_start_matches('/').to_owned()
         } else {
             format!("**/{glob}")
         };

@@ -24,6 +24,8 @@ macro_rules! built_in {
 
 // After the macro, which it uses.
 mod profiles;
+#[cfg(test)]
+mod properties;
 pub use profiles::Profiles;
 
 /// Each name, with its text.

@@ -46,3 +46,4 @@ mod support;
 mod sync;
 mod telemetry;
 mod tuning;
+mod typed_globs;
