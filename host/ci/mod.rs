@@ -6,6 +6,8 @@ mod gitlab;
 mod inline;
 mod marker;
 mod post;
+#[cfg(test)]
+mod properties;
 mod replies;
 
 use anyhow::{Context, Result, ensure};

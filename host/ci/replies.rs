@@ -56,7 +56,7 @@ pub(super) fn overturns(
 }
 
 /// The words after the command, if the comment starts with it. A quotation may come first.
-fn command(body: &str) -> Option<String> {
+pub(super) fn command(body: &str) -> Option<String> {
     let lines = body.lines().skip_while(|line| line.trim().is_empty() || line.starts_with('>'));
     let text = single_spaced(&lines.collect::<Vec<_>>().join(" "));
     let (start, words) = text.split_at_checked("/squad overturn".len())?;

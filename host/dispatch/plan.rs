@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::paths;
 use crate::agents::{Agent, Profiles};
+use crate::git::Workspace;
 use crate::session::{Session, given};
 use crate::settings::Settings;
 use crate::wording::some_of;
@@ -83,7 +84,7 @@ impl Plan {
             notices.extend(
                 written.other.keys().map(|key| format!("task {number}: `{key}` has no effect")),
             );
-            Task::check(written, &profiles, session, settings)
+            Task::check(written, &profiles, &session.workspace, settings)
                 .with_context(|| format!("task {number}"))
         };
         let mut tasks: Vec<Task> =
@@ -99,7 +100,7 @@ impl Task {
     fn check(
         written: Written,
         profiles: &Profiles,
-        session: &Session,
+        workspace: &Workspace,
         settings: &Settings,
     ) -> Result<Self> {
         let Written { title, files, tools, kind, profile, validate, other } = written;
@@ -110,8 +111,7 @@ impl Task {
             bail!("it has `{key}`, but all tasks run at once. Dispatch again for what must follow");
         }
         let normalise = |path: &String| {
-            paths::normalise(path, &session.workspace)
-                .map_err(|problem| anyhow!("`{path}` {problem}"))
+            paths::normalise(path, workspace).map_err(|problem| anyhow!("`{path}` {problem}"))
         };
         let files = files.iter().map(normalise).collect::<Result<_>>()?;
         let tools: Vec<String> = tools.iter().map(|tool| tool.trim().to_owned()).collect();
@@ -144,5 +144,29 @@ impl Task {
         };
         let validate = filled(validate).or(settings.validate.clone());
         Ok(Self { title, files, tools, kind, profile, validate, agent })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_task_that_is_accepted_stays_in_the_repository_and_names_single_tools() {
+        let sample = r#"{"title": "A", "type": "Named", "profile": "jared-implement",
+"files": ["./src\\a.py", "b/../c/", "git/.d"], "tools": [" Bash(git:*)"], "validate": " "}"#;
+        let folder = tempfile::tempdir().unwrap();
+        let workspace = Workspace::around(&folder.path().canonicalize().unwrap()).unwrap();
+        let profiles = Profiles::find(&workspace.root, None).unwrap();
+        let check = |text: &str| {
+            Task::check(serde_json::from_str(text)?, &profiles, &workspace, &Settings::default())
+        };
+        assert_eq!(check(sample).unwrap().files, ["src/a.py", "c", "git/.d"]);
+        mangle::check(1500, &[sample], |text| {
+            let Ok(task) = check(text) else { return };
+            let mut parts = task.files.iter().flat_map(|path| path.split('/'));
+            assert!(parts.all(|part| !["", ".", "..", ".git"].contains(&&*part.to_lowercase())));
+            assert!(task.tools.iter().all(|tool| !tool.starts_with('-') && !tool.contains(',')));
+        });
     }
 }

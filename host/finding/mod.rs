@@ -3,6 +3,8 @@
 mod class;
 mod excuse;
 mod mask;
+#[cfg(test)]
+mod properties;
 mod verdict;
 
 use std::ops::Range;

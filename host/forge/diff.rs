@@ -23,7 +23,9 @@ impl FileDiff {
                 (hunk, next) = (hunk + 1, starts(text));
             }
             let Some((old, new)) = &mut next else { continue };
-            let (is_old, is_new) = (text.starts_with([' ', '-']), text.starts_with([' ', '+']));
+            // A blank line that stays may have lost its space.
+            let sign = text.bytes().next().unwrap_or(b' ');
+            let (is_old, is_new) = (matches!(sign, b' ' | b'-'), matches!(sign, b' ' | b'+'));
             lines.extend(is_new.then_some((*new, Line { hunk, old: is_old.then_some(*old) })));
             (*old, *new) = (old.saturating_add(is_old.into()), new.saturating_add(is_new.into()));
         }

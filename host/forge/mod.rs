@@ -6,6 +6,8 @@ mod github;
 mod github_repository;
 mod gitlab;
 mod issues;
+#[cfg(test)]
+mod properties;
 
 use std::collections::HashMap;
 

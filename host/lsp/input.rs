@@ -96,7 +96,7 @@ fn stand_in(json: &str) -> Option<Vec<u8>> {
 }
 
 /// U+FFFD is one UTF-16 unit too, so positions hold.
-fn without_lone_surrogates(mut json: String) -> String {
+pub(super) fn without_lone_surrogates(mut json: String) -> String {
     let unit = |json: &str, at: usize| {
         u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok()
     };

@@ -5,6 +5,8 @@ mod editor;
 mod findings;
 mod input;
 mod lanes;
+#[cfg(test)]
+mod properties;
 mod protocol;
 mod reviews;
 mod scan;

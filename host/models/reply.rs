@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use super::Stop;
 
-/// Each try reads to the end of an object, so a reply of nothing but braces must not get many.
-const MOST_STARTS: usize = 200;
+/// A broken object is read again from each brace in it, so a reply must not hold many.
+const MOST_BROKEN: usize = 200;
 /// Masking takes a plugin call for each. No output limit leaves room for this many.
 const MOST_STRINGS: usize = 20_000;
 
@@ -18,12 +18,12 @@ pub fn read_json<T: DeserializeOwned>(text: &str, needed: &str) -> Result<T, Str
         text.trim_start().strip_prefix("<think>").and_then(|rest| rest.split_once("</think>"));
     let mut rest = thought.map_or(text, |(_, answer)| answer);
     let mut found = Err(format!("it holds no JSON object with `{needed}`"));
-    let mut starts = 0;
-    while let Some(start) = rest.find('{').filter(|_| starts < MOST_STARTS) {
+    let mut broken = 0;
+    while let Some(start) = rest.find('{') {
         rest = &rest[start..];
         let opens_object = rest[1..].trim_start().starts_with('"');
         let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
-        starts += usize::from(opens_object);
+
         match opens_object.then(|| values.next()).flatten() {
             Some(Ok(value)) => {
                 if value.get(needed).is_some() {
@@ -34,13 +34,24 @@ pub fn read_json<T: DeserializeOwned>(text: &str, needed: &str) -> Result<T, Str
             }
             // What follows is inside the unfinished object, and what came before is not the answer.
             Some(Err(error)) if error.is_eof() => return Err("its JSON is cut off".into()),
-            Some(Err(error)) if rest[1..].trim_start().starts_with(&format!("\"{needed}\"")) => {
-                (found, rest) = (Err(format!("its JSON is not valid: {error}")), &rest[1..]);
+            Some(Err(error)) => {
+                broken += 1;
+                if broken > MOST_BROKEN
+                    || read_before(&error, rest).contains(&format!("\"{needed}\""))
+                {
+                    found = Err(format!("its JSON is not valid: {error}"));
+                }
+                rest = if broken > MOST_BROKEN { "" } else { &rest[1..] };
             }
-            _ => rest = &rest[1..],
+            None => rest = &rest[1..],
         }
     }
     found
+}
+
+fn read_before<'a>(error: &serde_json::Error, text: &'a str) -> &'a str {
+    let lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
+    &text[..text.floor_char_boundary(lines.map(str::len).sum::<usize>() + error.column())]
 }
 
 /// The same, with each of its strings put through `mask`.
@@ -92,6 +103,22 @@ mod tests {
     }
 
     #[test]
+    fn the_last_answer_is_read_or_none_is() {
+        let many = r#"{"findings": []} "#.to_owned() + &r#"{"a": 1} "#.repeat(300);
+        assert_eq!(read(&(many + r#"{"findings": [1]}"#)), Ok(json!({"findings": [1]})));
+        let samples = [
+            "<think>{\"findings\": [</think> In `f() { a }`:\n```json\n{\"findings\": [{\"a\": \"}\"}]}\n```",
+            "{ \"a\": b } {\n  \"é\": 1,\n  \"findings\": [oops]\n}",
+        ];
+        mangle::check(2000, &samples, |prose| {
+            let answer = json!({"findings": [prose.replace("</think>", "")], "last": true});
+            assert!(read(prose).ok().is_none_or(|found| found.get("findings").is_some()));
+            assert_eq!(read(&format!("{answer:#}")), Ok(answer.clone()));
+            assert!(read(&format!("{prose}\n.\n{answer}")).ok().is_none_or(|it| it == answer));
+        });
+    }
+
+    #[test]
     fn a_flood_of_strings_is_refused_before_any_is_masked() {
         let reply = json!({"findings": vec!["a"; MOST_STRINGS + 1]}).to_string();
         let read = read_masked_json::<Value>(&reply, "findings", &|_| panic!("it was masked"));
@@ -105,6 +132,8 @@ mod tests {
             "{}",
             r#"{"findings": []} then {"findings": [{"a": "b"#,
             r#"{"findings": []} then {"findings": [oops]}"#,
+            r#"{"findings": []} then {"summary": "", "findings": [oops]}"#,
+            &format!(r#"{{"findings": []}} {} {{"findings": [1]}}"#, r#"{"a": b} "#.repeat(300)),
         ] {
             assert!(read(text).is_err(), "{text}");
         }

@@ -8,6 +8,8 @@ mod github;
 mod gitlab;
 mod markdown;
 mod page;
+#[cfg(test)]
+mod properties;
 mod prose;
 mod rdjson;
 mod sarif;

@@ -1,9 +1,10 @@
 //! `squad-metrics.jsonl`: what happened, a line each.
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
+use super::lines::records_with;
 use super::{Case, Project, parse_time};
 
 pub const EVENTS_FILE: &str = "squad-metrics.jsonl";
@@ -16,11 +17,23 @@ pub const FIX_APPLIED: &str = "auto-fix-applied";
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Event {
+    #[serde(deserialize_with = "any_scalar")]
     pub ts: String,
+    #[serde(deserialize_with = "any_scalar")]
     pub project: String,
     pub event: String,
+    #[serde(deserialize_with = "any_scalar")]
     pub command: String,
     pub detail: Value,
+}
+
+/// Prompts and scripts wrote some of these logs, with a number for a time or `null` for nothing.
+fn any_scalar<'de, D: Deserializer<'de>>(field: D) -> Result<String, D::Error> {
+    Ok(match Value::deserialize(field)? {
+        Value::String(text) => text,
+        Value::Number(number) => number.to_string(),
+        _ => String::new(),
+    })
 }
 
 /// UTC, to the second.
@@ -54,9 +67,9 @@ impl Event {
 
     /// The events of a log that concern a finding. Others, and torn lines, are passed over.
     pub fn about_findings(log: &str) -> impl Iterator<Item = Self> {
-        log.lines()
-            .filter(|line| line.contains("\"finding-"))
-            .filter_map(|line| serde_json::from_str(line).ok())
+        records_with::<Self>(log, "\"finding-")
+            .flatten()
+            .filter(|it| it.event.starts_with("finding-"))
     }
 
     /// The reverse of `about`. Review Squad's events do not say who overturned; it was Nando.

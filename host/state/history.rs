@@ -1,6 +1,6 @@
 //! What the overturns so far say about each reviewer.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -42,6 +42,8 @@ impl History {
         // A teammate's events arrive late.
         let mut events: Vec<_> = Event::about_findings(log).map(|it| (it.case(), it)).collect();
         events.sort_by(|(a, _), (b, _)| a.date.cmp(&b.date));
+        // Review Squad's events have no fingerprint, and take back the latest overturn of their kind.
+        let mut by_kind: HashMap<_, Vec<_>> = HashMap::new();
         for (number, (case, event)) in events.into_iter().enumerate() {
             let which = if case.fingerprint.is_empty() {
                 format!("#{number}")
@@ -51,17 +53,15 @@ impl History {
             if event.event == RAISED && case.date >= since {
                 history.raised.entry((case.reviewer, case.class)).or_default().insert(which);
             } else if event.event == OVERTURNED {
-                history.overturns.insert((case.by.clone(), which), case);
+                let key = (case.by.clone(), which);
+                by_kind
+                    .entry((case.reviewer.clone(), case.class.clone()))
+                    .or_default()
+                    .push(key.clone());
+                history.overturns.insert(key, case);
             } else if event.event == REINSTATED && case.fingerprint.is_empty() {
-                let is_alike =
-                    |other: &Case| (&other.reviewer, &other.class) == (&case.reviewer, &case.class);
-                let key = history
-                    .overturns
-                    .iter()
-                    .rev()
-                    .find(|(_, other)| is_alike(other))
-                    .map(|(key, _)| key.clone());
-                key.map(|key| history.overturns.remove(&key));
+                let alike = by_kind.entry((case.reviewer, case.class)).or_default();
+                while alike.pop().is_some_and(|key| history.overturns.remove(&key).is_none()) {}
             } else if event.event == REINSTATED {
                 history.overturns.remove(&(case.by.clone(), which.clone()));
                 history.reinstated.extend((case.by != "user").then_some(which));

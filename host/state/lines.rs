@@ -6,23 +6,49 @@ use serde::Deserialize;
 const MOST_LINES_A_RECORD: usize = 200;
 
 /// Each record, or nothing in place of one that cannot be read.
-pub fn records<'a, T: Deserialize<'a>>(mut log: &'a str) -> impl Iterator<Item = Option<T>> {
+pub fn records<'a, T: Deserialize<'a>>(log: &'a str) -> impl Iterator<Item = Option<T>> {
+    records_with(log, "")
+}
+
+/// The same, but a line that lacks `word` may be passed over unread.
+pub(super) fn records_with<'a, T: Deserialize<'a>>(
+    mut log: &'a str,
+    word: &'a str,
+) -> impl Iterator<Item = Option<T>> {
+    // One line may hold many records, so its end is looked for once.
+    let mut after_line = log.len();
     std::iter::from_fn(move || {
-        log = log.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\0'));
-        let mut ends = memchr::memchr2_iter(b'\n', b'\r', log.as_bytes());
-        let line = &log[..ends.next().unwrap_or(log.len())];
-        if line.is_empty() {
-            return None;
+        loop {
+            log = log.trim_start_matches(is_between_records);
+            if log.is_empty() {
+                return None;
+            }
+            let mut ends = memchr::memchr2_iter(b'\n', b'\r', log.as_bytes());
+            let is_new_line = log.len() <= after_line;
+            if is_new_line {
+                after_line = log.len() - ends.next().unwrap_or(log.len());
+            }
+            let (line, rest) = log.split_at(log.len() - after_line);
+            let is_spread = line.strip_prefix('{').is_some_and(|it| it.trim_start().is_empty());
+            if is_new_line && !is_spread && !line.contains(word) {
+                log = rest;
+                continue;
+            }
+            let end = match is_spread {
+                true => ends.nth(MOST_LINES_A_RECORD).unwrap_or(log.len()),
+                false => line.len(),
+            };
+            let mut stream = serde_json::Deserializer::from_str(&log[..end]).into_iter::<T>();
+            // Serde would also make a record of a list.
+            let record = stream.next().and_then(Result::ok).filter(|_| line.starts_with('{'));
+            log = if record.is_some() { &log[stream.byte_offset()..] } else { rest };
+            return Some(record);
         }
-        let is_spread = line.trim_end() == "{";
-        let end =
-            if is_spread { ends.nth(MOST_LINES_A_RECORD).unwrap_or(log.len()) } else { line.len() };
-        let mut stream = serde_json::Deserializer::from_str(&log[..end]).into_iter::<T>();
-        // Serde would also make a record of a list.
-        let record = stream.next().and_then(Result::ok).filter(|_| line.starts_with('{'));
-        log = &log[if record.is_some() { stream.byte_offset() } else { line.len() }..];
-        Some(record)
     })
+}
+
+fn is_between_records(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\0' | ',')
 }
 
 #[cfg(test)]
@@ -31,7 +57,8 @@ mod tests {
 
     #[test]
     fn a_torn_line_spoils_no_other() {
-        let log = "\u{feff}{\"n\":1}\r\n\n{\"n\":\n{\"n\":2}{\"n\":3}\n[4]\n{\n  \"n\": 5\n}\n{\"n";
+        let log =
+            "\u{feff}{\"n\":1}\r\n\n{\"n\":\n{\"n\":2}{\"n\":3},\n[4]\n{\n  \"n\": 5\n}\n{\"n";
         let numbers = super::records::<Value>(log).map(|record| record?["n"].as_u64());
         assert_eq!(Vec::from_iter(numbers), [Some(1), None, Some(2), Some(3), None, Some(5), None]);
     }

@@ -17,6 +17,8 @@ mod lines;
 mod memory;
 mod patterns;
 mod project;
+#[cfg(test)]
+mod properties;
 mod trust;
 mod write;
 

@@ -1,9 +1,9 @@
 //! Adds citations to the library's bytes, and changes no byte that is there.
 
 use anyhow::{Result, ensure};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use super::{Citation, Pattern, patterns_in};
+use crate::state::write::encoded_like;
 
 /// Where a pattern's next citation goes.
 #[derive(Clone, Debug, Default)]
@@ -30,13 +30,7 @@ impl Opening {
 
 /// Each part of a citation must be one line of Markdown already.
 pub fn add(bytes: &[u8], patterns: &[Pattern], additions: &[Vec<Citation>]) -> Result<Vec<u8>> {
-    let encode = |text: &str| -> Vec<u8> {
-        match Encoding::for_bom(bytes).map(|(encoding, _)| encoding) {
-            Some(it) if it == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Some(it) if it == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            _ => text.into(),
-        }
-    };
+    let encode = |text: &str| encoded_like(bytes, text);
     let ends = line_ends(bytes, &encode("\r"), &encode("\n"));
     let (mut cited, mut copied) = (Vec::new(), 0);
     for (pattern, citations) in patterns.iter().zip(additions).filter(|(_, new)| !new.is_empty()) {

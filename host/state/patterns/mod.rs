@@ -4,6 +4,8 @@ mod cite;
 mod keywords;
 mod label;
 mod parse;
+#[cfg(test)]
+mod properties;
 
 use std::io;
 use std::path::{Path, PathBuf};

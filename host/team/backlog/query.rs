@@ -124,3 +124,28 @@ fn explain(error: Error) -> anyhow::Error {
         other => anyhow!("the query failed: {other}"),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_statement_gives_a_table_or_a_refusal_and_changes_nothing() {
+        let samples = [
+            "SELECT id, id, 1 AS \"id:2\", x'ff', 1e999, NULL FROM (SELECT 1 AS id) -- ;",
+            "WITH a(b) AS (VALUES (1)) INSERT INTO backlog (id) SELECT b FROM a RETURNING id",
+            "SELECT count(*) FROM backlog; DROP TABLE backlog; PRAGMA query_only = 0",
+        ];
+        let database = load(&[]).unwrap();
+        mangle::check(1500, &samples, |sql| {
+            if let Ok(Rows { columns, rows }) = select(&database, sql) {
+                assert_eq!(
+                    std::collections::HashSet::<&String>::from_iter(&columns).len(),
+                    columns.len()
+                );
+                assert!(rows.iter().all(|row| row.len() == columns.len()));
+            }
+            assert!(select(&database, "SELECT * FROM backlog").unwrap().rows.is_empty());
+        });
+    }
+}

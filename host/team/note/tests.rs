@@ -1,5 +1,3 @@
-use proptest::prelude::*;
-
 use super::*;
 
 fn agents() -> Agents {
@@ -63,11 +61,16 @@ fn work_goes_to_its_specialist() {
     }
 }
 
-proptest! {
-    #[test]
-    fn no_word_vanishes(message in "(zq|é|never|fix|later|and|e\\.g\\.|[ \n]{1,2}|[-.,;:`\"(#—?)]|```){0,40}") {
-        let parts = by_rules(&message, &agents());
-        let shown: String = parts.into_iter().map(|(_, text)| text).collect();
-        prop_assert!(shown.matches("zq").count() >= message.matches("zq").count(), "{shown:?}");
-    }
+#[test]
+fn no_word_vanishes() {
+    let samples = [
+        "Hey, fix zq and add `a. b` (zq, e.g. x); never log zq — later we could zq etc. Why zq?",
+        "# Todo\n- [ ] zq, but\n  zq\n\nIn the API:\n1. Don't zq. ```\nzq\n```\nFrom now on, “zq” maybe use zq instead",
+    ];
+    let agents = agents();
+    mangle::check(100, &samples, |message| {
+        let shown: String = by_rules(message, &agents).into_iter().map(|(_, text)| text).collect();
+        let count = |text: &str| text.split_whitespace().filter(|word| *word == "zq").count();
+        assert!(shown.matches("zq").count() >= count(message), "{shown:?}");
+    });
 }
