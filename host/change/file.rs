@@ -104,6 +104,11 @@ impl ChangedFile {
             {
                 too_large("it has a line of over", limits::LINE_BYTES)
             }
+            Some(Content::Text(text))
+                if file.kind == FileKind::Code && text.len() > limits::CODE_BYTES =>
+            {
+                too_large("it is code of over", limits::CODE_BYTES)
+            }
             Some(Content::Text(_)) => (None, None),
         };
         if matches!(file.left_out, None | Some(LeftOut::Generated)) {

@@ -2,6 +2,10 @@
 
 /// A larger file is listed as `too-large`.
 pub const FILE_BYTES: usize = 16 << 20;
+/// The same for authored code, whose syntax tree takes 25 to 150 times its size. Nothing larger is parsed.
+pub const CODE_BYTES: usize = 4 << 20;
+/// Trying a rule takes time in proportion to the depth, so deeper code fails its review.
+pub const NESTING: usize = 2000;
 /// An authored code file with a longer line is listed as `too-large`.
 pub const LINE_BYTES: usize = 1 << 20;
 /// A change with more files is refused.

@@ -9,7 +9,9 @@ mod origin;
 mod shift;
 mod splice;
 mod text;
+mod words;
 
+use std::path::Path;
 use std::sync::Arc;
 
 pub use content::Content;
@@ -19,7 +21,7 @@ pub use kind::FileKind;
 pub use origin::Origin;
 pub use shift::{Edit, Shift};
 pub use splice::splice;
-pub use text::{Text, decode};
+pub use text::{Text, decode, occurrences};
 
 pub struct Change {
     /// What was compared with what, for people.
@@ -67,6 +69,11 @@ pub trait Surroundings: Send + Sync {
 
     /// The files after the change, sorted.
     fn paths(&self) -> Vec<String>;
+
+    /// The id of the content after the change, if git has it. Equal ids mean equal text.
+    fn content_id(&self, path: &str) -> Option<&str>;
+
+    fn root(&self) -> &Path;
 
     /// Each old and new path, commit by commit and then for the change as a whole, even if the
     /// review was narrowed to other files.

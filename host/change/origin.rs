@@ -1,5 +1,7 @@
 //! Tells generated and vendored files from those that people write.
 
+use super::words::Words;
+
 /// Who wrote a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -9,13 +11,17 @@ pub enum Origin {
     Vendored,
 }
 
-const LOCKFILES: &str = "Cargo.lock Gemfile.lock Package.resolved Pipfile.lock Podfile.lock bun.lock \
+static LOCKFILES: Words = Words::new(
+    "Cargo.lock Gemfile.lock Package.resolved Pipfile.lock Podfile.lock bun.lock \
     composer.lock conda-lock.yml deno.lock flake.lock gems.locked go.sum go.work.sum gradle.lockfile \
     mix.lock npm-shrinkwrap.json package-lock.json packages.lock.json paket.lock pdm.lock pixi.lock \
     pnpm-lock.yaml poetry.lock pubspec.lock pylock.toml uv.lock yarn.lock .terraform.lock.hcl \
-    buildscript-gradle.lockfile";
-const GENERATED_ENDINGS: &str = ".min.js .min.mjs .min.css .js.map .mjs.map .css.map .d.ts.map .pb.go \
-    .pb.gw.go .pb.cc .pb.h _pb2.py _pb2.pyi _pb2_grpc.py .Designer.cs .g.cs .g.dart .freezed.dart .pnp.cjs";
+    buildscript-gradle.lockfile",
+);
+static GENERATED_ENDINGS: Words = Words::new(
+    ".min.js .min.mjs .min.css .js.map .mjs.map .css.map .d.ts.map .pb.go \
+    .pb.gw.go .pb.cc .pb.h _pb2.py _pb2.pyi _pb2_grpc.py .Designer.cs .g.cs .g.dart .freezed.dart .pnp.cjs",
+);
 const VENDOR_FOLDERS: &[&str] = &["vendor", "vendored", "third_party", "third-party"];
 const PACKAGE_FOLDERS: &[&str] = &["node_modules", "bower_components", "site-packages", ".yarn"];
 /// Below one of these, `vendor` is as likely to be a shop's word for a seller.
@@ -50,13 +56,13 @@ impl Origin {
         let name = file_name(path);
         let folders = || path[..path.len() - name.len()].split('/');
         let mut outside_source = folders().take_while(|folder| !SOURCE_FOLDERS.contains(folder));
-        if LOCKFILES.split(' ').any(|lockfile| lockfile == name) {
+        if LOCKFILES.has(name) {
             Self::Lockfile
         } else if folders().any(|folder| PACKAGE_FOLDERS.contains(&folder))
             || outside_source.any(|folder| VENDOR_FOLDERS.contains(&folder))
         {
             Self::Vendored
-        } else if GENERATED_ENDINGS.split(' ').any(|ending| name.ends_with(ending))
+        } else if GENERATED_ENDINGS.all().iter().any(|ending| name.ends_with(ending))
             || folders().any(|folder| folder == "__generated__")
         {
             Self::Generated

@@ -8,6 +8,16 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
+/// Where `word` stands with no letter, digit or `_` beside it.
+pub fn occurrences<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    memchr::memmem::find_iter(text.as_bytes(), word).filter(move |&at| {
+        !word.is_empty()
+            && !text[..at].ends_with(is_word)
+            && !text[at + word.len()..].starts_with(is_word)
+    })
+}
+
 /// A file's text with `\n` line ends, cheap to clone. Lines count from 1.
 #[derive(Clone, Default)]
 pub struct Text(Arc<Shared>);

@@ -32,6 +32,12 @@ impl Masker {
         Self { secrets }
     }
 
+    /// Masks `places`, and wherever else in the text they are repeated.
+    pub fn hide(text: &str, places: &[Range<usize>]) -> String {
+        Self::new(places.iter().map(|place| &text[place.clone()]))
+            .mask_with(text, places.iter().cloned())
+    }
+
     pub fn mask(&self, text: &str) -> String {
         self.mask_with(text, [])
     }

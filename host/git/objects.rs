@@ -1,8 +1,8 @@
-//! Reads objects through one long-lived `git cat-file --batch`.
+//! Reads objects through long-lived `git cat-file --batch` processes.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 
 use anyhow::{Context, Result, bail};
 
@@ -10,8 +10,18 @@ use super::repository::{Repository, cannot_start};
 use crate::change::{Content, limits};
 use crate::parallel::lock;
 
+/// Each keeps a cache of its own, and a few outrun the code that takes their output.
+const MOST_READERS: usize = 4;
+
+/// A reader is started only when those before it are busy.
 #[derive(Default)]
-pub(super) struct Objects(Mutex<Option<Batch>>);
+pub(super) struct Objects([Mutex<Option<Batch>>; MOST_READERS]);
+
+impl Objects {
+    fn reader(&self) -> MutexGuard<'_, Option<Batch>> {
+        self.0.iter().find_map(|slot| slot.try_lock().ok()).unwrap_or_else(|| lock(&self.0[0]))
+    }
+}
 
 pub(super) struct Header {
     pub id: String,
@@ -29,7 +39,7 @@ impl Repository {
         if name.contains(['\n', '\r', '\0']) {
             return Ok(None);
         }
-        let mut slot = lock(&self.objects.0);
+        let mut slot = self.objects.reader();
         // It is put back only while its stream is in step.
         let mut batch = slot.take().map_or_else(|| Batch::start(self), Ok)?;
         let Some(header) = batch.request(name)? else {

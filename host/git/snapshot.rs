@@ -1,4 +1,5 @@
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::Workspace;
@@ -11,8 +12,8 @@ use crate::change::{Commit, Content, Side, Surroundings, Text};
 pub(super) struct Snapshot {
     workspace: Arc<Workspace>,
     base: Option<String>,
-    /// The object of each path, once they have been listed. Git finds an id faster than a path.
-    in_base: OnceLock<HashMap<String, String>>,
+    /// Each path with its object, sorted, once they are listed. Git finds an id faster than a path.
+    in_base: OnceLock<Vec<(String, String)>>,
     /// Nothing for a path that the change removes.
     changed: HashMap<String, Option<Source>>,
     renames: Vec<(String, String)>,
@@ -61,15 +62,23 @@ impl Snapshot {
             .chain(self.uncommitted.iter().map(move |slot| &**slot.get_or_init(find)))
     }
 
-    fn list_base(&self) -> Option<HashMap<String, String>> {
+    fn list_base(&self) -> Option<Vec<(String, String)>> {
         let repository = self.workspace.repository().ok()?;
         let listed = repository.run(&["ls-tree", "-r", "-z", self.base.as_ref()?]).ok()?;
         let entry = |line: &[u8]| {
-            let line = String::from_utf8_lossy(line);
-            let (about, path) = line.split_once('\t')?;
-            Some((path.to_owned(), about.rsplit(' ').next()?.to_owned()))
+            let (about, path) = line.split_at(memchr::memchr(b'\t', line)?);
+            let id = &about[memchr::memrchr(b' ', about)?..];
+            let text = |after_gap: &[u8]| String::from_utf8_lossy(&after_gap[1..]).into_owned();
+            Some((text(path), text(id)))
         };
-        Some(fields(&listed).filter_map(entry).collect())
+        let mut entries: Vec<_> = fields(&listed).filter_map(entry).collect();
+        entries.sort();
+        Some(entries)
+    }
+
+    fn listed_id(&self, path: &str) -> Option<&str> {
+        let listed = self.in_base.get()?;
+        Some(&listed[listed.binary_search_by(|(other, _)| other.as_str().cmp(path)).ok()?].1)
     }
 
     fn new_side(&self, path: &str) -> Option<&Option<Source>> {
@@ -84,8 +93,8 @@ impl Surroundings for Snapshot {
         }
         let source = match (side == Side::New).then(|| self.new_side(path)).flatten() {
             Some(source) => source.clone()?,
-            None => Source::InCommit(match self.in_base.get().and_then(|ids| ids.get(path)) {
-                Some(id) => id.clone(),
+            None => Source::InCommit(match self.listed_id(path) {
+                Some(id) => id.to_owned(),
                 None => format!("{}:{path}", self.base.as_ref()?),
             }),
         };
@@ -101,11 +110,27 @@ impl Surroundings for Snapshot {
     }
 
     fn paths(&self) -> Vec<String> {
-        let in_base =
-            self.in_base.get_or_init(|| self.list_base().unwrap_or_default()).keys().cloned();
-        let all: BTreeSet<String> =
-            in_base.chain(self.layers().flat_map(|layer| layer.changed.keys().cloned())).collect();
-        all.into_iter().filter(|path| self.new_side(path).is_none_or(Option::is_some)).collect()
+        let in_base = self.in_base.get_or_init(|| self.list_base().unwrap_or_default());
+        let changed = self.layers().flat_map(|layer| layer.changed.keys());
+        let mut all: Vec<String> = (in_base.iter().map(|(path, _)| path).chain(changed))
+            .filter(|path| self.new_side(path).is_none_or(Option::is_some))
+            .cloned()
+            .collect();
+        all.sort();
+        all.dedup();
+        all
+    }
+
+    fn content_id(&self, path: &str) -> Option<&str> {
+        match self.new_side(path) {
+            Some(Some(Source::Blob(id))) => Some(id),
+            Some(_) => None,
+            None => self.listed_id(path),
+        }
+    }
+
+    fn root(&self) -> &Path {
+        &self.workspace.root
     }
 
     fn renames(&self) -> Vec<(String, String)> {

@@ -40,7 +40,7 @@ pub(super) fn scan(change: &Change, engine: &Engine, linted: &Linted) -> Vec<Fil
     files.sort_by_key(|file| Reverse(file.new.as_ref().map_or(0, |text| text.len())));
     engine.progress.begin("Checking files", files.len());
 
-    let (panel, repo) = (panel(&engine.plugins.reviewers), Repo::around(change));
+    let (panel, repo) = (panel(&engine.plugins.reviewers), Repo::around(change, engine.plugins));
     let mut scans = parallel::map(&files, |&file| {
         let parsed = repo.parsed(file);
         let scan = scan_file(&parsed, &panel, &repo, engine.plugins, linted);
@@ -71,7 +71,8 @@ pub fn check(
     let panel = panel(
         plugins.reviewers.iter().filter(|it| it.is_local == is_local || it.name() == secrets),
     );
-    let mut scan = scan_file(parsed, &panel, &Repo::around(change), plugins, &Linted::default());
+    let mut scan =
+        scan_file(parsed, &panel, &Repo::around(change, plugins), plugins, &Linted::default());
     scan.claims.retain(|(claim, _)| is_local || claim.raised_by != secrets);
     let masker = Masker::new(scan.secrets.iter().map(|place| &scan.text[place.clone()]));
     let errors = scan.errors.iter().map(|error| masker.mask(error)).collect();

@@ -17,7 +17,7 @@ const TICK: Duration = Duration::from_millis(100);
 
 pub(super) struct Sandbox {
     pub timeout: Duration,
-    cache: Cache,
+    pub cache: Cache,
     engine: OnceLock<Result<Engine, String>>,
 }
 

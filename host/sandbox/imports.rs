@@ -1,6 +1,7 @@
 //! The host's side of the `repo` and `syntax` interfaces, which reviewers import.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use serde_json::{Value, json};
 use wasmtime::Trap;
@@ -9,13 +10,25 @@ use super::bindings::reviewer::squad::plugin::{repo, syntax};
 use super::bindings::types;
 use super::call::Call;
 use super::{Repo, Rulebook, records};
-use crate::change::{Side, Text};
-use crate::syntax::{FlatNode, FlatTree, Language, Level, OutOfTime, ParsedFile, RuleMatch, Tree};
+use crate::change::{Side, Text, limits};
+use crate::syntax::{FlatTree, Language, Level, OutOfTime, ParsedFile, RuleMatch, Tree, Unmatched};
 
 pub(super) struct Imports {
     pub parsed: Arc<ParsedFile>,
     pub repo: Arc<Repo>,
     pub rules: Arc<Rulebook>,
+    has_searched: bool,
+}
+
+impl Imports {
+    pub fn new(parsed: &Arc<ParsedFile>, repo: &Arc<Repo>, rules: &Arc<Rulebook>) -> Self {
+        Self {
+            parsed: parsed.clone(),
+            repo: repo.clone(),
+            rules: rules.clone(),
+            has_searched: false,
+        }
+    }
 }
 
 impl repo::Host for Call<Imports> {
@@ -28,11 +41,23 @@ impl repo::Host for Call<Imports> {
     }
 
     fn paths(&mut self, prefix: String, suffix: String) -> Vec<String> {
-        self.imports.repo.paths(&prefix).filter(|path| path.ends_with(&suffix)).cloned().collect()
+        self.imports
+            .repo
+            .paths(&prefix)
+            .iter()
+            .filter(|path| path.ends_with(&suffix))
+            .cloned()
+            .collect()
     }
 
     fn search(&mut self, word: String, endings: Vec<String>) -> Vec<String> {
-        self.imports.repo.search(&word, &endings)
+        let started = Instant::now();
+        let scope = self.imports.repo.scope(endings);
+        // A large repository is no fault of the plugin's. Only once, or it could gain time for ever.
+        if !std::mem::replace(&mut self.imports.has_searched, true) {
+            self.deadline += started.elapsed();
+        }
+        self.imports.repo.search(&word, &scope)
     }
 }
 
@@ -53,9 +78,14 @@ impl syntax::Host for Call<Imports> {
             Ok(rules) => rules,
             Err(problem) => return Ok(Err(problem)),
         };
-        let matches =
-            rules.find(tree, &parsed.file.added_bytes(), self.deadline).map_err(interrupt)?;
-        Ok(Ok(matches.into_iter().map(|found| rule_match(found, text)).collect()))
+        match rules.find(tree, &parsed.file.added_bytes(), self.deadline) {
+            Ok(all) => Ok(Ok(all.into_iter().map(|found| rule_match(found, text)).collect())),
+            Err(Unmatched::OutOfTime) => Err(interrupt(OutOfTime)),
+            Err(Unmatched::TooDeep) => Ok(Err(format!(
+                "the code is nested more than {} deep. To accept that, name it under `ignore` in the settings",
+                limits::NESTING
+            ))),
+        }
     }
 
     fn team_rules(&mut self) -> wasmtime::Result<Vec<String>> {
@@ -86,7 +116,8 @@ impl syntax::Host for Call<Imports> {
             let tree = parsed.tree(side, self.deadline).map_err(interrupt)?;
             return Ok(tree.map(|tree| tree.flatten(&folded).into()));
         }
-        let Some(text) = self.imports.repo.read(&path, side) else { return Ok(None) };
+        let text = self.imports.repo.read(&path, side).filter(|text| Tree::can_hold(text));
+        let Some(text) = text else { return Ok(None) };
         let tree = Tree::parse(language, &text, None, self.deadline).map_err(interrupt)?;
         Ok(Some(tree.flatten(&folded).into()))
     }
@@ -152,15 +183,18 @@ fn rule_match(found: RuleMatch, text: &Text) -> syntax::RuleMatch {
 }
 
 impl From<FlatTree> for syntax::Tree {
-    fn from(FlatTree { nodes, kinds, fields, has_error }: FlatTree) -> Self {
-        let node = |FlatNode { kind, field, start, end, descendants }| syntax::Node {
-            kind,
-            field,
-            start,
-            end,
+    fn from(tree: FlatTree) -> Self {
+        let FlatTree {
+            kinds,
+            fields,
+            starts,
+            ends,
             descendants,
-        };
-        Self { nodes: nodes.into_iter().map(node).collect(), kinds, fields, has_error }
+            kind_names,
+            field_names,
+            has_error,
+        } = tree;
+        Self { kinds, fields, starts, ends, descendants, kind_names, field_names, has_error }
     }
 }
 

@@ -17,6 +17,7 @@ mod records;
 mod repo;
 mod reviewer;
 mod rulebook;
+mod sketch;
 mod wasi;
 
 use std::borrow::Cow;
@@ -145,6 +146,13 @@ impl Plugins {
             Role::Reviewer => plugins.reviewers.last().expect("it was added").plugin.verify(),
         }?;
         Ok(role)
+    }
+
+    /// Loads the reviewers ahead of their first call, for as long as they may be needed. A failure
+    /// is told by that call.
+    pub fn load_reviewers(&self, may_be_needed: impl Fn() -> bool) {
+        let needed = self.reviewers.iter().take_while(|_| may_be_needed());
+        needed.for_each(|reviewer| _ = reviewer.plugin.verify());
     }
 
     /// The reviewer that masking relies on. No setting can replace it.

@@ -3,16 +3,23 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use memchr::memmem;
-
-use crate::change::{Change, ChangedFile, Origin, Side, Status, Surroundings, Text};
-use crate::parallel::lock;
+use super::Plugins;
+use super::sketch::{Sketch, sketches};
+use crate::change::{Change, ChangedFile, Origin, Side, Status, Surroundings, Text, occurrences};
+use crate::parallel::{self, lock};
+use crate::state::Cache;
 use crate::syntax::ParsedFile;
 
 /// Past this, files are read again for each search, and not kept.
 const KEPT_BYTES: usize = 256 << 20;
 /// The same for parsing. It counts text, whose tree takes many times the memory.
 const PARSED_BYTES: usize = 3 << 20;
+/// Plugins choose the endings, so no more lists than this are kept.
+const MOST_SCOPES: usize = 64;
+const FEWEST_FOR_THREADS: usize = 200;
+
+/// The authored files that have one of some endings.
+pub(super) type Scope = Arc<[(String, Option<Sketch>)]>;
 
 /// Empty, it is the surroundings of text that is in no repository.
 #[derive(Default)]
@@ -21,14 +28,17 @@ pub struct Repo {
     files: Vec<Arc<ChangedFile>>,
     surroundings: Option<Arc<dyn Surroundings>>,
     paths: OnceLock<Vec<String>>,
+    cache: Cache,
+    scopes: Mutex<HashMap<Vec<String>, Scope>>,
     searched: Mutex<(HashMap<String, Option<Text>>, usize)>,
     parsed: Mutex<(HashMap<String, Arc<ParsedFile>>, usize)>,
 }
 
 impl Repo {
-    pub fn around(change: &Change) -> Arc<Self> {
-        let surroundings = Some(change.surroundings.clone());
-        Arc::new(Self { files: change.files.clone(), surroundings, ..Self::default() })
+    pub fn around(change: &Change, plugins: &Plugins) -> Arc<Self> {
+        let (surroundings, cache) =
+            (Some(change.surroundings.clone()), plugins.sandbox.cache.clone());
+        Arc::new(Self { files: change.files.clone(), surroundings, cache, ..Self::default() })
     }
 
     /// So that a file is parsed once, for its own review and as a caller of others.
@@ -77,35 +87,52 @@ impl Repo {
             .or_else(|| self.surroundings.as_ref()?.read(path, side))
     }
 
-    pub(super) fn paths(&self, prefix: &str) -> impl Iterator<Item = &String> {
+    pub(super) fn paths(&self, prefix: &str) -> &[String] {
         let list = || self.surroundings.iter().flat_map(|all| all.paths()).collect();
         let all = self.paths.get_or_init(list);
-        let first = all.partition_point(|path| path.as_str() < prefix);
-        all[first..].iter().take_while(move |path| path.starts_with(prefix))
+        let rest = &all[all.partition_point(|path| path.as_str() < prefix)..];
+        &rest[..rest.partition_point(|path| path.starts_with(prefix))]
     }
 
-    pub(super) fn search(&self, word: &str, endings: &[String]) -> Vec<String> {
-        let finder = memmem::Finder::new(word);
-        let is_word = |c: char| c.is_alphanumeric() || c == '_';
-        let holds_word = |text: Text| {
-            finder.find_iter(text.as_bytes()).any(|at| {
-                !text[..at].ends_with(is_word) && !text[at + word.len()..].starts_with(is_word)
-            })
+    /// The first time in a large repository, this reads all of them.
+    pub(super) fn scope(&self, endings: Vec<String>) -> Scope {
+        let Some(around) = &self.surroundings else { return Scope::default() };
+        let mut scopes = lock(&self.scopes);
+        if scopes.len() > MOST_SCOPES {
+            scopes.clear();
+        }
+        let list = |endings: &Vec<String>| {
+            let all = self.paths("");
+            let paths: Vec<&String> = (all.iter())
+                .filter(|path| endings.iter().any(|end| path.ends_with(end)))
+                .filter(|path| Origin::by_name(path) == Origin::Authored)
+                .collect();
+            let sketches = sketches(&paths, all, &**around, &self.cache);
+            paths.into_iter().cloned().zip(sketches).collect()
         };
-        self.paths("")
-            .filter(|path| !word.is_empty() && endings.iter().any(|end| path.ends_with(end)))
-            .filter(|path| self.authored(path).is_some_and(holds_word))
-            .cloned()
-            .collect()
+        scopes.entry(endings).or_insert_with_key(list).clone()
     }
 
-    fn authored(&self, path: &str) -> Option<Text> {
+    pub(super) fn search(&self, word: &str, scope: &Scope) -> Vec<String> {
+        let holds_word = |text: Text| occurrences(&text, word).next().is_some();
+        let likely: Vec<&String> = (scope.iter())
+            .filter(|(_, sketch)| sketch.as_ref().is_none_or(|it| it.may_hold(word)))
+            .map(|(path, _)| path)
+            .collect();
+        let found =
+            |path: &&String| self.kept(path).is_some_and(holds_word).then(|| (*path).clone());
+        if likely.len() < FEWEST_FOR_THREADS {
+            return likely.iter().filter_map(found).collect();
+        }
+        parallel::map(&likely, found).into_iter().flatten().collect()
+    }
+
+    fn kept(&self, path: &str) -> Option<Text> {
         let searched = || lock(&self.searched);
         if let Some(text) = searched().0.get(path) {
             return text.clone();
         }
-        let is_authored = Origin::by_name(path) == Origin::Authored;
-        let text = is_authored.then(|| self.read(path, Side::New)).flatten();
+        let text = self.read(path, Side::New);
         let (texts, bytes) = &mut *searched();
         *bytes += text.as_ref().map_or(0, |text| text.len());
         if *bytes <= KEPT_BYTES {

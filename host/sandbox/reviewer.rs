@@ -51,8 +51,7 @@ impl Reviewer {
 
     pub fn review(&self, parsed: &Arc<ParsedFile>, repo: &Arc<Repo>) -> Result<Vec<Claim>> {
         let text = &parsed.file.new.clone().unwrap_or_default();
-        let imports =
-            Imports { parsed: parsed.clone(), repo: repo.clone(), rules: self.rules.clone() };
+        let imports = Imports::new(parsed, repo, &self.rules);
         let input_bytes = text.len() + parsed.file.old.as_ref().map_or(0, |old| old.len());
         let file = records::changed_file(&parsed.file);
         let findings = self.plugin.call(
@@ -77,7 +76,7 @@ impl Reviewer {
     pub(super) fn rules(&self) -> Result<Vec<Rule>> {
         let no_file = ChangedFile::unread(String::new(), None, Status::Added, None);
         let parsed = Arc::new(ParsedFile::new(Arc::new(no_file)));
-        let imports = Imports { parsed, repo: Arc::default(), rules: self.rules.clone() };
+        let imports = Imports::new(&parsed, &Arc::default(), &self.rules);
         let rules = self.plugin.call(imports, 0, ("rules", [(); 0]), |plugin, store| {
             plugin.instantiate(&mut *store)?.squad_plugin_review().call_rules(store).map(Ok)
         })?;
@@ -111,9 +110,11 @@ impl Reviewer {
 
     /// Prose with those secrets masked.
     pub fn masked(&self, text: &str) -> Result<String> {
-        let places = self.secrets_in("text.txt", &Text::exact(text.to_owned()))?;
-        Ok(Masker::new(places.iter().map(|place| &text[place.clone()]))
-            .mask_with(text, places.iter().cloned()))
+        Ok(Masker::hide(text, &self.secrets_in_prose(text)?))
+    }
+
+    pub fn secrets_in_prose(&self, text: &str) -> Result<Vec<Range<usize>>> {
+        self.secrets_in("text.txt", &Text::exact(text.to_owned()))
     }
 
     fn claim(&self, finding: wit::Finding, text: &Text) -> Result<Claim> {

@@ -1,3 +1,6 @@
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use ast_grep_language::SupportLang;
 
 /// A language whose grammar is compiled in. ast-grep panics on the others that it names.
@@ -27,11 +30,13 @@ const LANGUAGES: [(&str, SupportLang, &str); 13] = [
 
 impl Language {
     pub fn of(path: &str) -> Option<Self> {
-        let (_, extension) = path.rsplit_once('.')?;
-        let (name, grammar, _) = LANGUAGES.into_iter().find(|(_, _, extensions)| {
-            extensions.split(' ').any(|listed| listed.eq_ignore_ascii_case(extension))
-        })?;
-        Some(Self { name, grammar })
+        static BY_EXTENSION: LazyLock<HashMap<&str, Language>> = LazyLock::new(|| {
+            let of_one = |(name, grammar, extensions): (_, _, &'static str)| {
+                extensions.split(' ').map(move |extension| (extension, Language { name, grammar }))
+            };
+            LANGUAGES.into_iter().flat_map(of_one).collect()
+        });
+        BY_EXTENSION.get(&*path.rsplit_once('.')?.1.to_ascii_lowercase()).copied()
     }
 
     /// An extension that files in the language of that name have.

@@ -14,10 +14,10 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 pub use fingerprint::{Fingerprint, Fingerprinter};
-pub use flat::{FlatNode, FlatTree};
+pub use flat::FlatTree;
 pub use language::Language;
 pub use outline::{Definition, Outline};
-pub use rules::{Level, RuleCache, RuleMatch};
+pub use rules::{Level, RuleCache, RuleMatch, Unmatched};
 pub use team_rules::TeamRule;
 pub use tree::{SyntaxError, Tree};
 
@@ -56,10 +56,10 @@ impl ParsedFile {
         Self { earlier: self.latest().cloned(), ..Self::new(file) }
     }
 
-    /// Nothing if there is no grammar, or no text on that side.
+    /// Nothing if there is no grammar, or on that side no text or too much.
     pub fn tree(&self, side: Side, deadline: Instant) -> Result<Option<&Tree>, OutOfTime> {
         let parse = || {
-            let source = self.language.zip(self.file.text(side));
+            let source = self.language.zip(self.file.text(side).filter(|it| Tree::can_hold(it)));
             let parse =
                 |(language, text): (_, &Text)| Tree::parse(language, text, self.latest(), deadline);
             source.map(parse).transpose()

@@ -10,9 +10,11 @@ use ast_grep_config::{GlobalRules, RuleConfig, SerializableRuleConfig};
 use ast_grep_core::Matcher;
 use ast_grep_core::matcher::MatcherExt;
 use ast_grep_language::SupportLang;
+use tree_sitter::Node;
 
 use super::tree::Next;
-use super::{Language, OutOfTime, Tree};
+use super::{Language, Tree};
+use crate::change::limits;
 use crate::parallel::lock;
 
 /// Plugins choose the keys, so the cache must not grow for ever in a long-lived server.
@@ -27,6 +29,11 @@ pub struct RuleMatch {
     pub bytes: Range<usize>,
     /// The text that replaces `bytes`.
     pub fix: Option<String>,
+}
+
+pub enum Unmatched {
+    OutOfTime,
+    TooDeep,
 }
 
 type Rule = Arc<RuleConfig<SupportLang>>;
@@ -100,12 +107,12 @@ impl RuleSet {
         tree: &Tree,
         changed: &[Range<usize>],
         deadline: Instant,
-    ) -> Result<Vec<RuleMatch>, OutOfTime> {
+    ) -> Result<Vec<RuleMatch>, Unmatched> {
         assert_eq!(tree.language, self.language, "kinds of node differ between grammars");
-        let mut matches = Vec::new();
-        let mut ahead = changed;
-        let mut outcome = Ok(());
-        tree.walk(|node, _| {
+        let rules_for =
+            |node: Node| self.by_kind.get(usize::from(node.kind_id())).into_iter().flatten();
+        let (mut candidates, mut deepest, mut ahead) = (Vec::new(), 0, changed);
+        tree.walk(|node, depth| {
             let start = node.start_byte();
             ahead = &ahead[ahead.iter().take_while(|range| range.end < start).count()..];
             match ahead.first() {
@@ -113,25 +120,32 @@ impl RuleSet {
                 Some(range) if node.end_byte() <= range.start => return Next::Sibling,
                 Some(_) => {}
             }
-            let candidates =
-                self.by_kind.get(usize::from(node.kind_id())).map_or(&[][..], Vec::as_slice);
-            if !candidates.is_empty() && Instant::now() > deadline {
-                outcome = Err(OutOfTime);
-                return Next::Stop;
+            if rules_for(node).next().is_some() {
+                deepest = deepest.max(depth);
+                candidates.push(node);
             }
-            matches.extend(
-                candidates.iter().filter_map(|&index| try_rule(&self.rules[index], tree, node)),
-            );
             Next::Children
         });
-        outcome.map(|()| matches)
+        if deepest > limits::NESTING {
+            return Err(Unmatched::TooDeep);
+        }
+        let mut matches = Vec::new();
+        for node in candidates {
+            if Instant::now() > deadline {
+                return Err(Unmatched::OutOfTime);
+            }
+            matches.extend(
+                rules_for(node).filter_map(|&index| try_rule(&self.rules[index], tree, node)),
+            );
+        }
+        Ok(matches)
     }
 }
 
 fn try_rule<'t>(
     rule: &RuleConfig<SupportLang>,
     tree: &'t Tree,
-    node: tree_sitter::Node<'t>,
+    node: Node<'t>,
 ) -> Option<RuleMatch> {
     let found = rule.matcher.match_node(tree.ast.adopt(node))?;
     let edit = rule.fixer.first().map(|fixer| found.make_edit(&rule.matcher, fixer));

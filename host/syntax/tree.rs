@@ -7,7 +7,7 @@ use ast_grep_language::SupportLang;
 use tree_sitter::{InputEdit, Node, ParseOptions, ParseState, Parser, Point, TreeCursor};
 
 use super::{Language, OutOfTime};
-use crate::change::Shift;
+use crate::change::{Shift, limits};
 
 #[derive(Clone)]
 pub struct Tree {
@@ -29,9 +29,14 @@ pub(super) enum Next {
 }
 
 impl Tree {
-    /// Nothing if there is no grammar for the file, or it takes too long.
+    pub fn can_hold(text: &str) -> bool {
+        text.len() <= limits::CODE_BYTES
+    }
+
+    /// Nothing if there is no grammar for the file, or it is too large or takes too long.
     pub fn of(path: &str, text: &str) -> Option<Self> {
-        Self::parse(Language::of(path)?, text, None, Instant::now() + super::PARSE_TIME).ok()
+        let language = Language::of(path).filter(|_| Self::can_hold(text))?;
+        Self::parse(language, text, None, Instant::now() + super::PARSE_TIME).ok()
     }
 
     /// What `similar` shares with the text is not parsed again.

@@ -149,6 +149,16 @@ fn a_source_file_past_a_limit_makes_the_review_incomplete_unless_it_is_ignored()
 }
 
 #[test]
+fn code_too_large_to_parse_is_refused_but_can_be_deleted() {
+    let repo = Repo::new();
+    repo.write("table.py", "def f(): ...\n".repeat((4 << 20) / 13 + 1));
+    repo.review("").assert_incomplete(&["table.py", "4 MiB", "`ignore`"]);
+    repo.commit("Large");
+    repo.remove("table.py");
+    assert_eq!(repo.review("HEAD").outcome(), ("APPROVE", 0));
+}
+
+#[test]
 fn too_many_files_are_refused() {
     let repo = Repo::new();
     let blob = repo.git("rev-parse HEAD:base.py");

@@ -250,3 +250,16 @@ fn deep_nesting_does_not_overflow_the_stack() {
     let nested = format!("a = {}1{};\ndebugger;\n", "[".repeat(10_000), "]".repeat(10_000));
     assert_eq!(Repo::new().write("a.js", nested).review("").places(), ["a.js:2"]);
 }
+
+#[test]
+fn code_nested_too_deep_for_a_rule_is_refused() {
+    let nested = format!("a = {}b{};\n", "eval(".repeat(10_000), ")".repeat(10_000));
+    let review = Repo::new().write("a.js", nested).review("");
+    review.assert_incomplete(&["a.js", "nested more than 2000 deep", "`ignore`"]);
+}
+
+#[test]
+fn one_long_line_is_as_huge_a_change_as_many_short_ones() {
+    let review = Repo::new().write("a.js", "eval(a);".repeat(25_000)).review("");
+    assert!(text(&review.findings()[0]["detail"]).contains("did not run on this file"));
+}

@@ -1,6 +1,8 @@
 //! Reads the change that the flags name, and has it reviewed.
 
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
@@ -9,7 +11,6 @@ use super::Arguments;
 use crate::change::{Change, Text, decode};
 use crate::ci::{Heard, PullRequest};
 use crate::cli::interrupt;
-use crate::disk;
 use crate::git::{self, Target};
 use crate::models::Cancel;
 use crate::review::{Occasion, Options, Progress, Report, Steps};
@@ -18,6 +19,7 @@ use crate::session::{Commission, ModelTerms, Session};
 use crate::settings::{Loaded, REPOSITORY_FILE, Settings};
 use crate::state::STATE_FOLDER;
 use crate::wording::some_of;
+use crate::{disk, parallel};
 
 const COMMITS_WITHOUT_ASKING: usize = 10;
 const INTENT_BYTES: usize = 1 << 20;
@@ -87,7 +89,16 @@ impl<'a> Conductor<'a> {
             let Session { workspace, folder, .. } = session;
             git::load_change(workspace, target, &arguments.narrow_to, folder, &is_ignored)
         };
-        let mut change = load(target)?;
+        let is_needless = AtomicBool::new(false);
+        let load_whole = || {
+            let change = load(target);
+            is_needless.store(!change.as_ref().is_ok_and(|it| !it.files.is_empty()), Relaxed);
+            change
+        };
+        // Waiting for git leaves a core idle.
+        let plugins = &self.plugins;
+        let load_plugins = || plugins.load_reviewers(|| !is_needless.load(Relaxed));
+        let mut change = parallel::join(load_whole, load_plugins).0?;
         if let Some((pull_request, _)) = self.pull_request {
             let head = change.head.as_deref().unwrap_or_default();
             change.description = format!("{} at {head:.10}", pull_request.name);

@@ -4,16 +4,18 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::is_sensitive;
 use crate::change::{Change, ChangedFile, Origin, Side, Text};
+use crate::digest;
 use crate::finding::{Claim, KnownSecrets, Masker};
 use crate::parallel::{self, lock};
 use crate::sandbox::Reviewer;
 use crate::syntax::{Fingerprint, Fingerprinter, Outline, Tree};
 
 type Slot = Arc<OnceLock<Option<Arc<Document>>>>;
+type Scan = Arc<OnceLock<Result<Vec<Range<usize>>, String>>>;
 
 pub struct Library<'a> {
     pub change: &'a Change,
@@ -27,6 +29,8 @@ pub struct Library<'a> {
     pub masker: Masker,
     /// With no side, a file that steers the review.
     documents: Mutex<HashMap<(String, Option<Side>), Slot>>,
+    /// The secrets in each masked text, by its hash: a whole roster is sent the same block.
+    scanned: Mutex<HashMap<String, Scan>>,
     /// Names of code files that hold a word. Made when first needed.
     pub(super) index: OnceLock<super::index::Index>,
 }
@@ -70,6 +74,7 @@ impl<'a> Library<'a> {
             known,
             masker: Masker::new(values),
             documents: Mutex::default(),
+            scanned: Mutex::default(),
             index: OnceLock::new(),
         };
 
@@ -135,7 +140,10 @@ impl<'a> Library<'a> {
 
     /// The last step before any text leaves the machine, and the first when a reply comes back.
     pub fn mask(&self, text: &str) -> Result<String> {
-        Ok(self.known.masker().mask(&self.secrets.masked(text)?))
+        let slot = lock(&self.scanned).entry(digest::of(text.as_bytes())).or_default().clone();
+        let scan = || self.secrets.secrets_in_prose(text).map_err(|error| format!("{error:#}"));
+        let places = slot.get_or_init(scan).as_ref().map_err(|cause| anyhow!("{cause}"))?;
+        Ok(self.known.masker().mask(&Masker::hide(text, places)))
     }
 
     fn document(

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::index::{family, nearness, words};
 use super::{Document, Library, Reference};
-use crate::change::{ChangedFile, Side};
+use crate::change::{ChangedFile, Side, occurrences};
 use crate::syntax::Definition;
 
 const MOST_NAMES: usize = 60;
@@ -133,7 +133,7 @@ fn definitions(library: &Library, file: &ChangedFile) -> Vec<Reference> {
         };
         let mut others = neighbours(library, &file.path, name);
         others.retain(is_plausible);
-        others.sort_by_key(|other| !names(library, &file.path, other));
+        others.sort_by_cached_key(|other| !names(library, &file.path, other));
         let documents =
             others.into_iter().take(FILES_A_NAME).filter_map(|other| library.get(other, Side::New));
         documents
@@ -163,9 +163,8 @@ fn callers(library: &Library, file: &ChangedFile) -> Vec<Reference> {
     let [old, new] = [Side::Old, Side::New]
         .map(|side| file.text(side).and_then(|_| library.get(&file.path, side)));
     let Some(old) = old else { return Vec::new() };
-    let [old_words, new_words] = [Some(&old), new.as_ref()].map(|side| {
-        side.iter().flat_map(|side| words(&side.text)).map(|(_, word)| word).collect::<HashSet<_>>()
-    });
+    let new_words: HashSet<&str> =
+        new.iter().flat_map(|new| words(&new.text)).map(|(_, word)| word).collect();
     // The old side is parsed only if a name is gone, and so may have been a definition's.
     let mut removed = file
         .hunks
@@ -182,7 +181,8 @@ fn callers(library: &Library, file: &ChangedFile) -> Vec<Reference> {
     changed.extend(new.iter().flat_map(|new| touched(new, file, Side::New)));
     let mut seen = HashSet::new();
     // Whatever calls something new is itself in the change.
-    changed.retain(|name| old_words.contains(name.as_str()) && seen.insert(name.clone()));
+    changed
+        .retain(|name| occurrences(&old.text, name).next().is_some() && seen.insert(name.clone()));
 
     let mut by_name: Vec<_> = changed
         .iter()
@@ -196,7 +196,7 @@ fn callers(library: &Library, file: &ChangedFile) -> Vec<Reference> {
                     is_distinctive(name) && files <= COMMON_IN_FILES || files <= RARE_IN_FILES / 2
                 }
             });
-            others.sort_by_key(|other| (is_test(other), !names(library, other, &file.path)));
+            others.sort_by_cached_key(|other| (is_test(other), !names(library, other, &file.path)));
             let documents = others
                 .into_iter()
                 .take(FILES_A_NAME)
@@ -234,11 +234,7 @@ pub(super) fn uses_in(document: &Arc<Document>, name: &str) -> Vec<Reference> {
         .map(|definition| &definition.docstring)
         .filter(|lines| !lines.is_empty());
     let not_uses: Vec<_> = definitions.chain(&outline.imports).chain(docstrings).collect();
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    let whole_words = text.match_indices(name).map(|(at, _)| at).filter(|at| {
-        !text[..*at].ends_with(is_word) && !text[at + name.len()..].starts_with(is_word)
-    });
-    let mut uses: Vec<(bool, u32)> = whole_words
+    let mut uses: Vec<(bool, u32)> = occurrences(text, name)
         .take(1000)
         .map(|at| (!text[at + name.len()..].starts_with('('), text.line_at(at)))
         .filter(|(is_mention, line)| {

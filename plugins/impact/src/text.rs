@@ -24,6 +24,11 @@ pub fn occurrences<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usi
     })
 }
 
+/// For a whole file, in which `str::contains` is many times slower on this target.
+pub fn holds(text: &str, part: &str) -> bool {
+    memmem::find(text.as_bytes(), part.as_bytes()).is_some()
+}
+
 pub fn has_word(text: &str, word: &str) -> bool {
     occurrences(text, word).next().is_some()
 }

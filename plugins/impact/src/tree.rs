@@ -27,11 +27,11 @@ impl Tree {
     /// Nodes of the `folded` kinds come without their children.
     pub fn parse(path: &str, side: Side, text: String, folded: &[&str]) -> Option<Self> {
         let folded: Vec<_> = folded.iter().map(|&kind| kind.to_owned()).collect();
-        let flat = syntax::parse(path, side, &folded).filter(|flat| !flat.nodes.is_empty())?;
-        let mut links = Vec::with_capacity(flat.nodes.len());
+        let flat = syntax::parse(path, side, &folded).filter(|flat| !flat.kinds.is_empty())?;
+        let mut links = Vec::with_capacity(flat.kinds.len());
         let mut open: Vec<u32> = Vec::new();
-        for index in 0..flat.nodes.len() as u32 {
-            let is_over = |node: &mut u32| *node + flat.nodes[*node as usize].descendants < index;
+        for index in 0..flat.kinds.len() as u32 {
+            let is_over = |node: &mut u32| *node + flat.descendants[*node as usize] < index;
             let previous = std::iter::from_fn(|| open.pop_if(is_over)).last();
             links.push((open.last().copied().unwrap_or(0), previous.unwrap_or(0)));
             open.push(index);
@@ -49,7 +49,7 @@ impl Tree {
 
     /// The innermost node that holds an offset.
     pub fn at(&self, offset: usize) -> Node<'_> {
-        let after = self.flat.nodes.partition_point(|node| node.start as usize <= offset);
+        let after = self.flat.starts.partition_point(|start| *start as usize <= offset);
         let last = Node { tree: self, index: after.saturating_sub(1) };
         let mut outwards = std::iter::once(last).chain(last.ancestors());
         outwards.find(|node| offset < node.range().end).unwrap_or(self.root())
@@ -63,13 +63,10 @@ impl Tree {
 }
 
 impl<'a> Node<'a> {
-    fn flat(self) -> &'a syntax::Node {
-        &self.tree.flat.nodes[self.index]
-    }
-
     /// A token's kind is its text in quotes.
     pub fn kind(self) -> &'a str {
-        self.tree.flat.kinds.get(usize::from(self.flat().kind)).map_or("", String::as_str)
+        let flat = &self.tree.flat;
+        &flat.kind_names[usize::from(flat.kinds[self.index])]
     }
 
     /// Whether its kind is in a list with white space between the kinds.
@@ -78,11 +75,12 @@ impl<'a> Node<'a> {
     }
 
     pub fn field(self) -> &'a str {
-        self.tree.flat.fields.get(usize::from(self.flat().field)).map_or("", String::as_str)
+        let flat = &self.tree.flat;
+        &flat.field_names[usize::from(flat.fields[self.index])]
     }
 
     pub fn range(self) -> Range<usize> {
-        self.flat().start as usize..self.flat().end as usize
+        self.tree.flat.starts[self.index] as usize..self.tree.flat.ends[self.index] as usize
     }
 
     pub fn start(self) -> usize {
@@ -132,7 +130,7 @@ impl<'a> Node<'a> {
     }
 
     fn end_index(self) -> usize {
-        (self.index + 1 + self.flat().descendants as usize).min(self.tree.flat.nodes.len())
+        self.index + 1 + self.tree.flat.descendants[self.index] as usize
     }
 
     pub fn children_and_tokens(self) -> impl Iterator<Item = Self> {

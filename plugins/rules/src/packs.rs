@@ -16,13 +16,12 @@ const MOST_SEARCH_WORK: u64 = 250_000_000;
 const SCRIPT_FOLDERS: [&str; 4] = [".github", "migrations", "script", "scripts"];
 
 pub fn find(file: &ChangedFile, text: &str, language: &str) -> Result<Vec<Finding>, String> {
-    let added_lines: u64 = file.hunks.iter().map(|hunk| u64::from(hunk.new_count)).sum();
-    if added_lines == 0 {
+    if file.hunks.iter().all(|hunk| hunk.new_count == 0) {
         return Ok(Vec::new());
     }
     let is_test_file = paths::is_test(&file.path);
     let is_script = paths::folders(&file.path).any(|folder| SCRIPT_FOLDERS.contains(&folder));
-    let can_search = added_lines * text.len() as u64 <= MOST_SEARCH_WORK;
+    let can_search = search_work(file, text) <= MOST_SEARCH_WORK;
     let applying = ENTRIES.iter().filter(|entry| {
         runs_on(entry.pack, language)
             && !(entry.skips_tests && is_test_file)
@@ -48,6 +47,16 @@ pub fn find(file: &ChangedFile, text: &str, language: &str) -> Result<Vec<Findin
     }
     findings.extend(matches.into_iter().map(finding));
     Ok(findings)
+}
+
+/// A long line holds as many candidates as the usual lines that it could be broken into.
+fn search_work(file: &ChangedFile, text: &str) -> u64 {
+    const USUAL_LINE_BYTES: usize = 120;
+    let added_lines: u64 = file.hunks.iter().map(|hunk| u64::from(hunk.new_count)).sum();
+    let long = text.split('\n').zip(1..).filter(|(line, _)| line.len() > USUAL_LINE_BYTES);
+    let more =
+        long.filter(|(_, at)| file.touches(*at)).map(|(line, _)| line.len() / USUAL_LINE_BYTES);
+    (added_lines + more.sum::<usize>() as u64) * text.len() as u64
 }
 
 /// So that a file that they did not read is not taken for clean.

@@ -152,3 +152,27 @@ fn the_manual_lists_each_rule() {
     let listing = Repo::new().run("rules").stdout;
     rules.iter().for_each(|rule| assert!(listing.contains(rule), "no `{rule}` in: {listing}"));
 }
+
+#[test]
+fn a_large_repository_is_searched_rightly_with_what_earlier_runs_kept() {
+    let repo = Repo::unborn();
+    let cache = repo.home().join("cache");
+    let repo = repo.env("XDG_CACHE_HOME", cache.to_str().unwrap());
+    for number in 0..300 {
+        repo.write(format!("m{number}.py"), format!("value_{number} = 1\n"));
+    }
+    let caller = "from shop import total\n\ntotal()\n";
+    repo.write("shop.py", "def total():\n    pass\n").write("m1.py", caller).commit("Start");
+    let callers = || {
+        let review = repo.write("shop.py", "other = 1\n").review("HEAD");
+        let related = list(&review.findings()[0]["related"]).iter();
+        related.map(|place| text(&place["file"]).to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(callers(), ["m1.py"]);
+    let mut entries = std::fs::read_dir(cache.join("squad-host/plugins")).unwrap().flatten();
+    assert!(entries.any(|entry| entry.file_name().to_string_lossy().starts_with("words-")));
+
+    repo.write("m2.py", caller).git("commit -m Call m2.py");
+    repo.write("m3.py", caller);
+    assert_eq!(callers(), ["m1.py", "m2.py", "m3.py"]);
+}

@@ -16,11 +16,13 @@ pub struct Call {
     /// Names are in lower case.
     pub headers: Vec<(String, String)>,
     pub body: Value,
+    /// When it had been received.
     pub at: Instant,
 }
 
 impl Call {
     pub(crate) fn new(provider: &'static str, request: &Request) -> Self {
+        let at = Instant::now();
         let body: Value = serde_json::from_slice(&request.body).unwrap_or_default();
         let in_path = request.path.rsplit('/').next().and_then(|last| last.split(':').next());
         Self {
@@ -30,7 +32,7 @@ impl Call {
             text: prompt_texts(&body).join("\n"),
             headers: request.headers.clone(),
             body,
-            at: Instant::now(),
+            at,
         }
     }
 

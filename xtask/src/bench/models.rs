@@ -81,10 +81,16 @@ impl Run {
     }
 }
 
+/// The time that the fake takes to read a request is part of its latency.
+fn wait(call: &Call) {
+    std::thread::sleep(LATENCY.saturating_sub(call.at.elapsed()));
+}
+
 fn slow(script: fn(&Call) -> Option<Answer>) -> FakeModel {
     FakeModel::start(move |call| {
-        std::thread::sleep(LATENCY);
-        script(call)
+        let answer = script(call);
+        wait(call);
+        answer
     })
 }
 
@@ -129,7 +135,7 @@ fn timed(command: &mut std::process::Command, model: &FakeModel) -> Result<Run> 
 /// Its model ends each turn by calling a tool, and is first asked to group the files.
 fn open_code_review(bench: &Bench, folder: &Path, range: &str) -> Result<Run> {
     let model = FakeModel::lenient(|call| {
-        std::thread::sleep(LATENCY);
+        wait(call);
         let done = json!([{"id": "1", "type": "function", "function": {"name": "task_done", "arguments": r#"{"state":"DONE"}"#}}]);
         let message = match call.body["tools"].is_array() {
             true => json!({"role": "assistant", "content": "", "tool_calls": done}),

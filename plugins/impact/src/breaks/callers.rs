@@ -14,7 +14,7 @@ use super::{Target, namespaces, rivals, screen};
 use crate::files;
 use crate::languages::Linking;
 use crate::model::{Binding, Import, Mention, Qualifier};
-use crate::text::{has_any_word, has_word};
+use crate::text::{has_any_word, has_word, holds};
 use crate::tree::Node;
 
 pub const MOST_CALLERS: usize = 5;
@@ -92,10 +92,10 @@ fn is_near(target: &Target, path: &str, text: &str) -> bool {
     files::below(folder, path).is_some()
         || has_word(text, module_name(target.path))
         || folders(target.path)
-            .any(|name| text.contains(name) || text.contains(&name.replace('-', "_")))
+            .any(|name| holds(text, name) || holds(text, &name.replace('-', "_")))
         || target.old.outline.namespace.last().is_some_and(|name| has_word(text, name))
         || folder == "src"
-        || text.contains("crate::")
+        || holds(text, "crate::")
 }
 
 /// Code that asks whether a name exists can do without it.

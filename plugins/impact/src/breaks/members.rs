@@ -11,7 +11,7 @@ use super::workspace::Workspace;
 use super::{Target, modules};
 use crate::languages::Linking;
 use crate::model::{Kind, Mention, Qualifier};
-use crate::text::{has_word, identifiers, is_among, is_capitalised, occurrences};
+use crate::text::{has_word, holds, identifiers, is_among, is_capitalised, occurrences};
 use crate::tree::Node;
 
 /// Words that say nothing of whose method it is.
@@ -60,7 +60,7 @@ impl<'a> Members<'a> {
     pub fn may_be_called_unnamed(&self, text: &str) -> bool {
         // Go's `NewCart()` gives a type without naming it.
         self.owner().is_empty()
-            || !self.is_common && (text.contains(self.owner()) || !self.needs_its_owner())
+            || !self.is_common && (holds(text, self.owner()) || !self.needs_its_owner())
     }
 
     /// A method that has a namesake is only recognised by its owner, who may go by another name.

@@ -9,7 +9,7 @@ use super::workspace::{Source, Workspace};
 use crate::files;
 use crate::languages::{Known, Modules};
 use crate::model::Import;
-use crate::text::is_among;
+use crate::text::{holds, is_among};
 
 /// Modules can import each other in circles.
 const MOST_STEPS: usize = 120;
@@ -217,7 +217,7 @@ impl Resolver<'_> {
     /// Spares parsing each of the many modules behind a barrel.
     fn may_offer(&self, module: &str, name: &str) -> bool {
         let has_globs = |text: String| {
-            ["export *", "import *", "::*", "exports"].iter().any(|sign| text.contains(sign))
+            ["export *", "import *", "::*", "exports"].iter().any(|sign| holds(&text, sign))
         };
         module == self.target.path
             || stem_and_extension(self.target.path).0 == name

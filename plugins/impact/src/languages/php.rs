@@ -4,14 +4,16 @@ use super::{Language, Linking, Namespaces, declarations};
 use crate::model::{
     Binding, Call, Definition, Import, Kind, Mention, Outline, Parameter, Qualifier, Signature,
 };
-use crate::text::{has_any_word, segments};
+use crate::text::{has_any_word, has_word, segments};
 use crate::tree::Node;
 
 pub static PHP: Language = Language {
     endings: &[".php"],
     foreign_endings: &[],
     // A namespace in braces is the same kind of node as the body of a function.
-    bodies: |_| &[],
+    bodies: |_| {
+        &["method_declaration compound_statement", "function_definition compound_statement"]
+    },
     may_define: |line| has_any_word(line, "function class interface trait enum"),
     outline,
     mention,
@@ -50,7 +52,7 @@ fn outline(root: Node, _: &str) -> Outline {
     }
     // A function or class outside any namespace may stand in for one that PHP has.
     let is_judged = outline.namespace.first().is_some_and(|first| !first.is_empty());
-    let may_alias = has_any_word(root.text(), "class_alias");
+    let may_alias = has_word(root.text(), "class_alias");
     outline.generators.extend(may_alias.then(|| root.text().to_owned()));
     for (owners, node) in
         declarations::members(root, TYPES, "namespace_definition if_statement compound_statement")

@@ -163,7 +163,8 @@ fn drops_tested_code(edit: &Edit, words: &BTreeSet<&str>) -> bool {
         return false;
     }
     // In Rust, what follows this is test code.
-    let tests_start = edit.old.all.find("#[cfg(test)]").map_or(u32::MAX, |at| edit.old.line_of(at));
+    let tests_start = memchr::memmem::find(edit.old.all.as_bytes(), b"#[cfg(test)]")
+        .map_or(u32::MAX, |at| edit.old.line_of(at));
     let hunks = edit.file.hunks.iter().filter(|hunk| hunk.old_start < tests_start);
     let added: BTreeSet<_> = edit.added_lines().flat_map(identifiers).collect();
     let (mut shrinkage, mut drops_word) = (0, false);

@@ -9,7 +9,7 @@ use super::{Language, Linking, Modules};
 use crate::model::{
     Binding, Call, Definition, Import, Kind, Mention, Outline, Parameter, Qualifier, Signature,
 };
-use crate::text::{has_any_word, has_word, is_among, is_capitalised, segments, type_path};
+use crate::text::{has_any_word, has_word, holds, is_among, is_capitalised, segments, type_path};
 use crate::tree::Node;
 
 pub static PYTHON: Language = Language {
@@ -49,9 +49,8 @@ fn may_define(line: &str) -> bool {
 }
 
 fn outline(root: Node, path: &str) -> Outline {
-    let is_open = ["globals()", "exec(", "sys.modules[__name__]"]
-        .iter()
-        .any(|sign| root.text().contains(sign));
+    let is_open =
+        ["globals()", "exec(", "sys.modules[__name__]"].iter().any(|sign| holds(root.text(), sign));
     let mut outline = Outline { is_open, ..Outline::default() };
     for node in root.walk() {
         match node.kind() {

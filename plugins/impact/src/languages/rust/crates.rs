@@ -4,7 +4,7 @@ use squad_sdk::paths::{file_name, stem_and_extension};
 use squad_sdk::reviewer::repo::{self, Side};
 
 use crate::languages::Known;
-use crate::text::is_among;
+use crate::text::{holds, is_among};
 use crate::{files, toml};
 
 pub fn locate(from: &str, source: &str, known: &Known) -> Option<String> {
@@ -26,7 +26,7 @@ pub fn submodule(module: &str, name: &str, known: &Known) -> Option<String> {
     }
     // The file of such a module can be anywhere.
     if repo::read(module, Side::New)
-        .is_some_and(|text| text.contains("path = \"") || text.contains(&format!("mod {name} {{")))
+        .is_some_and(|text| holds(&text, "path = \"") || holds(&text, &format!("mod {name} {{")))
     {
         return None;
     }
@@ -70,7 +70,7 @@ fn is_root(path: &str) -> bool {
 }
 
 fn declares(module: &str, name: &str) -> bool {
-    repo::read(module, Side::New).is_some_and(|text| text.contains(&format!("mod {name};")))
+    repo::read(module, Side::New).is_some_and(|text| holds(&text, &format!("mod {name};")))
 }
 
 /// The file that declares a module.
