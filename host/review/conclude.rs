@@ -189,11 +189,11 @@ fn word_stops(pass: &mut Pass) {
                 ". Raise `--max-cost` or `max_tokens`; what was paid for is kept",
             ),
             StopKind::Cancelled => (Reason::ReviewIncomplete, ". Run it again to resume"),
-            StopKind::TooLong => (
+            StopKind::TooLong if !cause.contains("max_request_tokens") => (
                 Reason::ReviewIncomplete,
                 ". Give the model a larger window, or lower `max_request_tokens`",
             ),
-            StopKind::Failed => (Reason::ReviewIncomplete, ""),
+            StopKind::TooLong | StopKind::Failed => (Reason::ReviewIncomplete, ""),
         };
         pass.errors.push((
             reason,

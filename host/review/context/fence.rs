@@ -33,20 +33,18 @@ pub fn block(tag: &str, about: &str, data: &str) -> String {
 
 /// Only our own tags get a backslash, so that markup in code reads as it is written.
 fn escape(data: &str) -> String {
-    let mut parts = data.split('<');
-    let mut escaped = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        escaped.push_str(if starts_with_tag(part) { "<\\" } else { "<" });
-        escaped.push_str(part);
-    }
-    escaped
+    replace_before_tags(data, "<", "<\\")
 }
 
 /// A model's quote, as the file has it.
 pub fn without_escapes(quote: &str) -> String {
-    let mut parts = quote.split("<\\");
+    replace_before_tags(quote, "<\\", "<")
+}
+
+fn replace_before_tags(text: &str, from: &str, to: &str) -> String {
+    let mut parts = text.split(from);
     let first = parts.next().unwrap_or_default().to_owned();
-    parts.fold(first, |text, part| text + if starts_with_tag(part) { "<" } else { "<\\" } + part)
+    parts.fold(first, |text, part| text + if starts_with_tag(part) { to } else { from } + part)
 }
 
 fn starts_with_tag(text: &str) -> bool {
@@ -58,10 +56,7 @@ fn starts_with_tag(text: &str) -> bool {
 /// JSON that holds none of our tags, and still parses to the same value.
 pub fn json_data(value: &impl serde::Serialize) -> String {
     let json = serde_json::to_string(value).expect("findings have only string keys");
-    let mut parts = json.split('<');
-    let first = parts.next().unwrap_or_default().to_owned();
-    parts
-        .fold(first, |text, part| text + if starts_with_tag(part) { "\\u003c" } else { "<" } + part)
+    replace_before_tags(&json, "<", "\\u003c")
 }
 
 /// For background only, never for changed code. It cuts at a line end, so that no secret is split

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::ops::Range;
-use std::sync::Arc;
 
 use super::Document;
 use super::index::words;
@@ -13,7 +12,7 @@ const WHOLE_FILE_LINES: u32 = 60;
 const WHOLE_FUNCTION_LINES: usize = 120;
 /// Around a hunk in a function that is too long to show, or in no function.
 const WIDE_MARGIN: u32 = 15;
-const MARGIN: u32 = 3;
+pub(super) const MARGIN: u32 = 3;
 const HEADER_LINES: u32 = 2;
 const COMMENT_LINES: u32 = 6;
 const IMPORT_LINES: usize = 60;
@@ -35,17 +34,6 @@ pub struct Listing {
     pub rows: Vec<(u32, String)>,
     /// The lines of the new side that it shows, sorted and apart.
     pub shown: Vec<Range<u32>>,
-}
-
-/// Lines of a file that help to judge a change.
-#[derive(Clone)]
-pub struct Reference {
-    pub document: Arc<Document>,
-    pub lines: Vec<Range<u32>>,
-    /// Why they are shown.
-    pub note: String,
-    /// All that they stand for, of which a long definition shows only the start.
-    pub whole: Range<u32>,
 }
 
 impl Listing {
@@ -126,73 +114,6 @@ impl Listing {
     }
 }
 
-impl Reference {
-    /// A definition, or the start of one that has more than `most_lines`.
-    pub fn to(
-        document: &Arc<Document>,
-        definition: &Definition,
-        most_lines: u32,
-        note: String,
-    ) -> Self {
-        let whole = with_comments(&document.text, &definition.lines);
-        let Definition { lines, docstring, .. } = definition;
-        // What it does matters more than what it says of itself.
-        let docstring =
-            if docstring.is_empty() { lines.start..lines.start } else { docstring.clone() };
-        let is_long = lines.len() - docstring.len() > most_lines as usize;
-        let end = if is_long { whole.end.min(docstring.end + most_lines / 2) } else { whole.end };
-        Self {
-            document: document.clone(),
-            lines: merge(vec![whole.start..docstring.start, docstring.end..end]),
-            note,
-            whole,
-        }
-    }
-
-    /// A line in the function around it, or with that function's first line if it is long.
-    pub fn around(document: &Arc<Document>, line: u32, most_lines: usize, note: String) -> Self {
-        let around = document.outline().around([line]).remove(0);
-        let function = around.iter().rev().find(|definition| definition.is_function);
-        let lines = match function {
-            Some(function) if function.lines.len() <= most_lines && function.lines.len() > 2 => {
-                vec![function.lines.clone()]
-            }
-            _ => function
-                .map(|function| header(function))
-                .into_iter()
-                .chain([widen(&(line..line + 1), MARGIN)])
-                .collect(),
-        };
-        let lines = merge(
-            lines
-                .into_iter()
-                .map(|lines| lines.start..lines.end.min(document.text.line_count() + 1))
-                .collect(),
-        );
-        Self { document: document.clone(), whole: lines[lines.len() - 1].clone(), lines, note }
-    }
-
-    pub fn bytes(&self) -> usize {
-        let gutters = |lines: &Range<u32>| 6 * lines.len();
-        self.lines.iter().map(|lines| self.code(lines).len() + gutters(lines)).sum::<usize>()
-            + self.note.len()
-            + self.document.path.len()
-    }
-
-    /// Without line numbers, so that code which only moved stays the same.
-    pub fn identity(&self) -> String {
-        self.lines
-            .iter()
-            .chain([&self.whole])
-            .fold(self.document.path.clone(), |text, lines| text + "\n" + self.code(lines))
-    }
-
-    fn code(&self, lines: &Range<u32>) -> &str {
-        let masked = &self.document.masked;
-        if lines.is_empty() { "" } else { &masked[masked.bytes_of(&(lines.start..=lines.end - 1))] }
-    }
-}
-
 /// What a reader needs around the hunks.
 fn surroundings(new: &Document, hunks: &[Hunk]) -> Vec<Range<u32>> {
     if new.text.line_count() <= WHOLE_FILE_LINES {
@@ -248,14 +169,14 @@ fn surroundings(new: &Document, hunks: &[Hunk]) -> Vec<Range<u32>> {
     windows
 }
 
-fn header(definition: &Definition) -> Range<u32> {
+pub(super) fn header(definition: &Definition) -> Range<u32> {
     let lines =
         if definition.is_function && !definition.name.is_empty() { HEADER_LINES } else { 1 };
     definition.lines.start..definition.lines.end.min(definition.lines.start + lines)
 }
 
 /// With the comments, attributes and decorators just above.
-fn with_comments(text: &Text, lines: &Range<u32>) -> Range<u32> {
+pub(super) fn with_comments(text: &Text, lines: &Range<u32>) -> Range<u32> {
     let belongs = |line: &u32| {
         ["//", "/*", "*", "#", "@", "["]
             .iter()
@@ -265,7 +186,7 @@ fn with_comments(text: &Text, lines: &Range<u32>) -> Range<u32> {
     above.take_while(belongs).last().unwrap_or(lines.start)..lines.end
 }
 
-fn widen(lines: &Range<u32>, margin: u32) -> Range<u32> {
+pub(super) fn widen(lines: &Range<u32>, margin: u32) -> Range<u32> {
     lines.start.saturating_sub(margin).max(1)..lines.end + margin
 }
 

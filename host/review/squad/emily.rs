@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::ground::Grounder;
 use super::replies::{EMILY_SCHEMA, EmilyReply, Stated};
 use super::session::{Request, Seat, Session};
+use crate::change::FileKind;
 use crate::finding::{Finding, Mode};
 use crate::models::{Stop, Turn};
 use crate::review::context::{Piece, Width, block, cut};
@@ -149,10 +150,7 @@ impl<'a> Emily<'a> {
         let mut unread: Vec<usize> =
             (0..self.pieces.len()).filter(|index| self.earlier[*index].is_none()).collect();
         unread.sort_by_key(|index| {
-            (
-                self.pieces[*index].file.kind != crate::change::FileKind::Code,
-                self.pieces[*index].bytes(),
-            )
+            (self.pieces[*index].file.kind != FileKind::Code, self.pieces[*index].bytes())
         });
         let mut left = self.session.room().share(50);
         unread.retain(|index| {

@@ -105,12 +105,7 @@ impl<'a> Grounder<'a> {
 
     fn on_code(&self, claim: Claim, Place { document, bytes, .. }: &Place, fix: &str) -> Finding {
         let claim = Claim { bytes: bytes.clone(), ..claim };
-        let source = present::Source {
-            path: &document.path,
-            text: &document.text,
-            masked: Some(&document.masked),
-            masker: &self.library.masker,
-        };
+        let source = self.source(document);
         let lines = document.text.bytes_of(&document.text.lines_of(bytes));
         let (fix, old) =
             (without_escapes(fix.trim_end_matches(['\n', '\r'])), &document.text[lines.clone()]);
@@ -135,17 +130,17 @@ impl<'a> Grounder<'a> {
         };
         match self.library.get(&old.path, Side::New).filter(|new| new.text.line_count() > 0) {
             Some(new) => {
-                let source = present::Source {
-                    path: &new.path,
-                    text: &new.text,
-                    masked: Some(&new.masked),
-                    masker: &self.library.masker,
-                };
+                let source = self.source(&new);
                 let at = new.text.line_range((*line).min(new.text.line_count())).start;
                 source.finding(&Claim { bytes: at..at, ..claim }, fingerprint)
             }
             None => present::unplaced(&claim, fingerprint, &old.path, &self.library.masker),
         }
+    }
+
+    fn source<'s>(&'s self, document: &'s Document) -> present::Source<'s> {
+        let Document { path, text, masked, .. } = document;
+        present::Source { path, text, masked: Some(masked), masker: &self.library.masker }
     }
 
     /// The path as the repository has it, if the model shortened it or used its old name.

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 
 use super::Squad;
 use crate::agents::{Agent, parts};
-use crate::change::ChangedFile;
+use crate::change::{ChangedFile, Origin};
 use crate::digest;
 use crate::finding::Mode;
 use crate::models::{Answer, Choice, Question, Stop, Turn, read_masked_json, tokens_in};
@@ -70,7 +70,7 @@ impl<'a> Session<'a> {
     /// Whether its changed lines go to a model.
     pub fn is_sent(&self, file: &ChangedFile) -> bool {
         file.left_out.is_none()
-            && file.origin == crate::change::Origin::Authored
+            && file.origin == Origin::Authored
             && !file.hunks.is_empty()
             && !self.library.withholds(&file.path)
     }
