@@ -28,7 +28,19 @@ pub struct Repository {
 impl Repository {
     /// The repository that holds `folder`, if any does.
     pub fn discover(folder: &Path) -> Result<Option<Self>> {
-        Self::discover_with(git(folder), folder)
+        let found = Self::discover_with(git(folder), folder)?;
+        let is_inside =
+            |it: &&Self| folder.starts_with(&it.git_dir) && !it.git_dir.ends_with(".git");
+        Ok(found.as_ref().filter(is_inside).and_then(Self::carrier).or(found))
+    }
+
+    /// The repository that has this one's git folder among its files. Git takes any folder with the
+    /// right files for a repository, and would run the filters that a stranger's `config` names.
+    fn carrier(&self) -> Option<Self> {
+        let outer = Self::discover(self.git_dir.parent()?).ok()??;
+        let mut command = outer.command(&["ls-files", "--"]);
+        let tracked = run(command.arg(self.git_dir.strip_prefix(&outer.root).ok()?));
+        (outer.has_working_tree && !tracked.is_ok_and(|it| it.is_empty())).then_some(outer)
     }
 
     /// The linked worktree at `folder`.
