@@ -10,7 +10,7 @@ mod system {
     use std::os::unix::ffi::OsStrExt;
     use std::os::unix::process::CommandExt;
     use std::path::PathBuf;
-    use std::process::Command;
+    use std::process::{Child, Command, Stdio};
 
     use rustix::process::{Pid, Signal, kill_process_group};
 
@@ -34,12 +34,26 @@ mod system {
         command.process_group(0);
     }
 
-    /// Of the program with this id, which leads it. Dropping it ends the program's children too.
-    pub struct ProcessGroup(pub u32);
+    /// Dropping it ends its leader's children too, and so does our own death, even by SIGKILL.
+    pub struct ProcessGroup {
+        leader: i32,
+        /// A member that waits for the end of a pipe which only we hold.
+        guard: Option<Child>,
+    }
+
+    impl ProcessGroup {
+        pub fn of(leader: u32) -> Self {
+            let (leader, mut guard) = (leader as i32, Command::new("/bin/sh"));
+            guard.args(["-c", "read line; kill -s KILL 0"]).env_clear().process_group(leader);
+            guard.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+            Self { leader, guard: guard.spawn().ok() }
+        }
+    }
 
     impl Drop for ProcessGroup {
         fn drop(&mut self) {
-            let _ = Pid::from_raw(self.0 as i32).map(|it| kill_process_group(it, Signal::KILL));
+            let _ = Pid::from_raw(self.leader).map(|it| kill_process_group(it, Signal::KILL));
+            let _ = self.guard.as_mut().map(Child::wait);
         }
     }
 }
@@ -67,7 +81,13 @@ mod system {
         command.creation_flags(CREATE_NEW_PROCESS_GROUP);
     }
 
-    pub struct ProcessGroup(pub u32);
+    pub struct ProcessGroup(u32);
+
+    impl ProcessGroup {
+        pub fn of(leader: u32) -> Self {
+            Self(leader)
+        }
+    }
 
     /// It finds the children only while their parent runs.
     impl Drop for ProcessGroup {

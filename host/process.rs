@@ -88,7 +88,7 @@ pub async fn run(mut command: Command, input: &str, limit: usize) -> Result<Outp
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
     platform::lead_own_group(command.as_std_mut());
     let mut child = command.spawn().map_err(Fault::CannotStart)?;
-    let group = child.id().map(ProcessGroup);
+    let group = child.id().map(ProcessGroup::of);
 
     let (mut stdin, stdout, stderr) =
         (child.stdin.take(), child.stdout.take(), child.stderr.take());
