@@ -96,8 +96,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let is_dry = arguments.dry_run || arguments.status;
     let directions =
         Directions { pulls: !arguments.push, pushes: !arguments.pull && !is_fork, is_dry };
-    let project =
-        Project::new(session.workspace.main_root(), session.project_name(&loaded.settings));
+    let project = Project::new(session.records_root(), session.project_name(&loaded.settings));
     let _one_sync = (!is_dry).then(|| sync::lock(&project)).transpose()?;
     let token = JobToken::find();
     let connection =

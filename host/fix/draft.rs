@@ -8,6 +8,7 @@ use serde::de::IgnoredAny;
 use crate::change::{Text, decode, limits, splice};
 use crate::disk;
 use crate::finding::{Finding, Severity, is_security_class};
+use crate::git::fold_case;
 use crate::review::FixOutcome;
 use crate::syntax::{Language, Tree};
 
@@ -114,7 +115,7 @@ fn objection(finding: &Finding) -> Option<&'static str> {
         Some("a blocker is left to a person")
     } else if reviewers.any(|name| name.starts_with("jared")) || is_security_class(&finding.class) {
         Some("Jared's fixes and security fixes are left to a person")
-    } else if STEERING.iter().any(|start| finding.file.starts_with(start)) {
+    } else if STEERING.iter().any(|start| fold_case(&finding.file).starts_with(start)) {
         Some("a file that steers CI or the review is left to a person")
     } else {
         None

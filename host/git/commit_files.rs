@@ -29,6 +29,10 @@ impl CommitFiles {
         Self { workspace: workspace.clone(), commit: commit.into(), listings: Mutex::default() }
     }
 
+    pub fn holds(&self, relative: &Path) -> bool {
+        self.find(relative).is_ok_and(|found| found.is_some_and(|(mode, _)| mode != FOLDER))
+    }
+
     /// Its mode and id.
     fn find(&self, relative: &Path) -> io::Result<Option<(String, String)>> {
         let mut found = (FOLDER.to_owned(), format!("{}^{{tree}}", self.commit));

@@ -75,7 +75,10 @@ impl Commission<'_> {
         // A failure to write shows when the result is recorded.
         let start = |project: &Project| {
             let _ = review::record_start(change, occasion, project);
-            session.user.iter().for_each(|user| user.remember_repository(&project.root));
+            session
+                .user
+                .iter()
+                .for_each(|user| user.remember_repository(session.workspace.main_root()));
         };
         // A review on save counts only if it turns out to ask a model.
         let starts_now = occasion != Occasion::Save && !change.files.is_empty();

@@ -33,6 +33,9 @@ pub struct Session {
     pub user: Option<UserFolders>,
     /// The files of the base, while a pull request is reviewed. They are trusted.
     base: Option<Arc<dyn Files>>,
+    /// Where the records go if a pull request has put files in their place, which would otherwise
+    /// keep the team's memory from its review.
+    shelter: Option<PathBuf>,
 }
 
 impl Session {
@@ -50,6 +53,7 @@ impl Session {
             folder,
             user: UserFolders::find(),
             base: None,
+            shelter: None,
         })
     }
 
@@ -130,7 +134,7 @@ impl Session {
 
     /// Nothing outside a working tree, where a review leaves no trace.
     pub fn project(&self, settings: &Settings) -> Option<Project> {
-        let project = Project::new(self.workspace.main_root(), self.project_name(settings));
+        let project = Project::new(self.records_root(), self.project_name(settings));
         let project = self.base.clone().into_iter().fold(project, Project::reading_from);
         self.workspace.is_working_tree().then_some(project)
     }

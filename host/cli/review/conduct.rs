@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail};
 
 use super::Arguments;
-use crate::change::{Change, Text, decode};
+use crate::change::{Change, Side, Text, decode};
 use crate::ci::{Heard, PullRequest};
 use crate::cli::interrupt;
 use crate::git::{self, Target};
@@ -17,7 +17,7 @@ use crate::review::{Occasion, Options, Progress, Report, Steps};
 use crate::sandbox::Plugins;
 use crate::session::{Commission, ModelTerms, Session};
 use crate::settings::{Loaded, REPOSITORY_FILE, Settings};
-use crate::state::STATE_FOLDER;
+use crate::state::{DISMISSALS_FOLDER, Dismissals, STATE_FOLDER};
 use crate::wording::some_of;
 use crate::{disk, parallel};
 
@@ -130,7 +130,7 @@ impl<'a> Conductor<'a> {
         };
 
         let about_steering = match self.pull_request {
-            Some(_) => edits_steering(&change),
+            Some((_, heard)) => edits_steering(&change, &heard.overturns.committed),
             None => steers_itself(&change, loaded),
         };
         let options = Options {
@@ -160,11 +160,23 @@ impl<'a> Conductor<'a> {
     }
 }
 
-fn edits_steering(change: &Change) -> Option<String> {
-    let steers = |path: &&String| path.starts_with(".squad/") || path.starts_with(STATE_FOLDER);
-    let edited: Vec<_> = change.files.iter().map(|file| &file.path).filter(steers).collect();
+/// Dismissals are no part of a change, but one for code that is yet to come must not slip in unseen.
+fn edits_steering(change: &Change, dismissals: &Dismissals) -> Option<String> {
+    let steers = |path: &String| {
+        [".squad/", STATE_FOLDER].iter().any(|folder| git::fold_case(path).starts_with(folder))
+    };
+    let read = |path: &str, side| change.surroundings.read(path, side);
+    let dismissals =
+        dismissals.all().map(|it| format!("{DISMISSALS_FOLDER}/{}.json", it.fingerprint));
+    let mut edited: Vec<_> =
+        dismissals.filter(|path| read(path, Side::Old) != read(path, Side::New)).collect();
+    edited.extend(change.files.iter().map(|file| file.path.clone()).filter(steers));
+    edited.sort();
     (!edited.is_empty()).then(|| {
-        format!("the edits to {} steer reviews only once they are merged", some_of(&edited, 3))
+        format!(
+            "the edits to {} steer other reviews only once they are merged",
+            some_of(&edited, 3)
+        )
     })
 }
 

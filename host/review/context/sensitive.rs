@@ -27,10 +27,12 @@ pub fn is_sensitive(path: &str) -> bool {
         || is_named_so && !is_about_them
 }
 
-/// The names that sensitive files took in the course of a change.
-pub fn renamed_sensitive_files(change: &Change) -> HashSet<String> {
+/// The names that sensitive files took in the course of a change. A fork's commits do not count, or
+/// it could keep any file from the models by calling it `.env` for one commit.
+pub fn renamed_sensitive_files(change: &Change, is_from_fork: bool) -> HashSet<String> {
     let mut renamed = HashSet::new();
-    for (old, new) in change.surroundings.renames() {
+    let in_all = change.files.iter().filter_map(|it| Some((it.old_path.clone()?, it.path.clone())));
+    for (old, new) in if is_from_fork { in_all.collect() } else { change.surroundings.renames() } {
         if is_sensitive(&old) || renamed.contains(&old) {
             renamed.insert(new);
         }

@@ -66,7 +66,8 @@ fn try_run(
     outcome: &mut Outcome,
 ) -> Result<()> {
     engine.progress.begin("Gathering context", 0);
-    let renamed = renamed_sensitive_files(passes[passes.len() - 1].change);
+    let is_from_fork = engine.pull_request.is_some_and(|it| it.is_from_fork);
+    let renamed = renamed_sensitive_files(passes[passes.len() - 1].change, is_from_fork);
     let changes: Vec<_> = passes.iter().map(|pass| pass.change).collect();
     let libraries = changes
         .iter()

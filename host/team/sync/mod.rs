@@ -110,7 +110,8 @@ impl<'a> Connection<'a> {
     ) -> Result<Outcome> {
         // A file that came with the checkout must not be taken for this person's memory.
         let tracked = session.workspace.repository()?.tracked_in(STATE_FOLDER)?;
-        let is_tracked = |file: &str| tracked.holds(&project.relative(file));
+        let is_in_checkout = project.root == session.workspace.main_root();
+        let is_tracked = |file: &str| is_in_checkout && tracked.holds(&project.relative(file));
         let state = if is_tracked(STATE_FILE) { State::default() } else { State::load(project)? };
         let last_sync = state.last_sync.clone();
         let (outgoing, notices) = Default::default();

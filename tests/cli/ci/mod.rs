@@ -9,6 +9,8 @@ mod fixing;
 mod posting;
 mod queue;
 mod steering;
+#[cfg(unix)]
+mod stranger;
 
 use std::cell::Cell;
 
