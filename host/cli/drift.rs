@@ -59,6 +59,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
 
     terminal::notices(&drift.notices);
     terminal::show(json, &drift, || page(&drift, !fix))?;
+    anyhow::ensure!(!drift.has_failed, "a file could not be written; the report says why");
     Ok(if drift.needs_action() { Exit::Findings } else { Exit::Fine })
 }
 

@@ -73,6 +73,7 @@ impl Run<'_> {
         // A hook that fails leaves it there.
         attempt.kept = worktree.exists();
         added.context("its worktree could not be set up")?;
+        attempt.is_set_up = true;
         let heard = self.hear(task, worktree)?;
         let tip = self.repository.branch_tip(&attempt.branch)?.context("its branch is gone")?;
         let commits = self.repository.commits(&[&tip, "--not", &self.base])?.into_iter();

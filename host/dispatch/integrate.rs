@@ -31,14 +31,17 @@ impl Run<'_> {
                     Some(failure.clone().unwrap_or("integration stopped at a conflict".into()));
             }
         }
+        let has_all = outcome.tasks.iter().all(|task| task.is_set_up);
+        outcome.failure = failure.or((!has_all).then(|| "a worktree could not be set up".into()));
         outcome
     }
 
     fn pick_all(&self, outcome: &mut Outcome) -> Result<()> {
+        self.go_on()?;
         let is_done = |index: &usize| outcome.tasks[*index].status == Status::Done;
         let done: Vec<usize> = (0..outcome.tasks.len()).filter(is_done).collect();
         for index in done {
-            ensure!(!self.of.cancel.is_cancelled(), "the run was interrupted");
+            self.go_on()?;
             let yours = self.repository.untracked_in_the_way(&outcome.tasks[index].touched)?;
             if !yours.is_empty() {
                 outcome.tasks[index].reason =
@@ -63,6 +66,11 @@ impl Run<'_> {
             }
             outcome.tasks[index].picked = true;
         }
+        Ok(())
+    }
+
+    fn go_on(&self) -> Result<()> {
+        ensure!(!self.of.cancel.is_cancelled(), "the run was interrupted");
         Ok(())
     }
 

@@ -60,6 +60,9 @@ pub struct Outcome {
     /// There is a branch, and nothing stopped the picks.
     #[serde(skip)]
     pub is_ready: bool,
+    /// What kept the dispatch itself from its job, as opposed to a task that failed.
+    #[serde(skip)]
+    pub failure: Option<String>,
 }
 
 #[derive(Default, Serialize)]
@@ -81,6 +84,8 @@ pub struct Attempt {
     pub removed: Vec<String>,
     /// The worktree of the attempt that this one retried.
     pub superseded: Option<String>,
+    #[serde(skip)]
+    is_set_up: bool,
     #[serde(skip)]
     touched: Vec<String>,
     /// What validation added to a worktree that had been clean, as git's status lists it.

@@ -5,7 +5,7 @@ mod trial;
 
 use std::collections::{BTreeSet, HashSet};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::json;
 
 use crate::finding::{Finding, Verdict};
@@ -45,6 +45,8 @@ pub struct Fixes {
     pub notices: Vec<String>,
     /// The newest that was made.
     pub commit: Option<String>,
+    /// Why the job could not be finished.
+    pub failure: Option<anyhow::Error>,
 }
 
 impl Fixer<'_> {
@@ -99,7 +101,11 @@ impl Fixer<'_> {
         } else if is_clean && is_undisturbed && !trial.draft.fixes.is_empty() {
             match commit_fixes(repository, round, &trial.draft.fixes) {
                 Ok(made) => commit = Some(made),
-                Err(error) => trial.undo(&self.plugins.secrets().masked(&format!("{error:#}"))?)?,
+                Err(error) => {
+                    let reason = self.plugins.secrets().masked(&format!("{error:#}"))?;
+                    trial.undo(&reason).context(reason.clone())?;
+                    fixes.failure = Some(anyhow!("the fixes could not be committed: {reason}"));
+                }
             }
         }
 

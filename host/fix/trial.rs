@@ -32,7 +32,7 @@ impl<'a, 'b> Trial<'a, 'b> {
     pub fn run(&mut self) -> Result<()> {
         let outcome = self.keep_those_that_pass();
         if outcome.is_err() {
-            self.write(&[]).context("fixes that were being tried are still in the working tree")?;
+            self.restore()?;
         } else if self.fixer.cancel.is_cancelled() {
             self.undo("the run was interrupted")?;
         }
@@ -42,7 +42,11 @@ impl<'a, 'b> Trial<'a, 'b> {
     pub fn undo(&mut self, reason: &str) -> Result<()> {
         let undone = std::mem::take(&mut self.draft.fixes).into_iter();
         self.draft.rejected.extend(undone.map(|it| (it, FixOutcome::Undone, reason.to_owned())));
-        self.write(&[])
+        self.restore()
+    }
+
+    fn restore(&mut self) -> Result<()> {
+        self.write(&[]).context("fixes that were tried are still in the working tree")
     }
 
     /// The fixed files that someone else has changed since they were read.

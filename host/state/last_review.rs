@@ -6,12 +6,19 @@ use anyhow::{Context, Result};
 
 use super::{Case, Project};
 use crate::digest;
+use crate::disk::{self, Found};
 
 const FOLDER: &str = "last-review";
 
 impl Project {
     pub fn save_last_review(&self, worktree: &Path, cases: &[Case]) -> Result<()> {
-        self.replace(&per_worktree(FOLDER, worktree), &serde_json::to_string(cases)?)
+        let name = per_worktree(FOLDER, worktree);
+        // An older record would give the ids that were just printed to other findings.
+        self.replace(&name, &serde_json::to_string(cases)?).inspect_err(|_| {
+            if let Ok(Found::File(_)) = disk::find(&self.root, &self.relative(&name)) {
+                let _ = std::fs::remove_file(self.path(&name));
+            }
+        })
     }
 
     pub fn last_review(&self, worktree: &Path) -> Result<Vec<Case>> {

@@ -132,6 +132,11 @@ impl LockedLog {
             text.insert(0, '\n');
         }
         bytes.extend(write::encoded_like(&start, &text));
-        self.file.write_all(&bytes).with_context(|| format!("cannot write {}", self.name))
+        let mut write = || {
+            let size = self.file.metadata()?.len();
+            // A full disk takes a part.
+            self.file.write_all(&bytes).inspect_err(|_| _ = self.file.set_len(size))
+        };
+        write().with_context(|| format!("cannot write {}", self.name))
     }
 }

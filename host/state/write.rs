@@ -16,7 +16,7 @@ pub(super) fn replace(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
     let folder = path.parent().expect("a file has a folder");
     std::fs::create_dir_all(folder)?;
     let mut file = drafts_in(folder).tempfile_in(folder)?;
-    parts.iter().try_for_each(|part| file.write_all(part))?;
+    parts.iter().try_for_each(|part| file.as_file_mut().write_all(part))?;
     file.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
@@ -52,7 +52,7 @@ pub fn replace_output(path: &Path, bytes: &[u8]) -> io::Result<()> {
 fn replace_visibly(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().expect("a file has a folder");
     let mut file = drafts_in(folder).make_in(folder, |path| std::fs::File::create_new(path))?;
-    file.write_all(bytes)?;
+    file.as_file_mut().write_all(bytes)?;
     if let Ok(old) = path.metadata() {
         file.as_file().set_permissions(old.permissions())?;
         // Some file systems report a full disk only now, and the old file must outlive that.

@@ -190,6 +190,7 @@ fn a_commit_that_a_hook_refuses_is_undone() {
     make_executable(repo.write(hook, "#!/bin/sh\necho No >&2; exit 1\n"), hook);
     let review = repo.ask(&renamer(&[("limit = 1000", "limit = 1")]), "HEAD~1 --fix");
     assert_eq!(outcomes(&review), ["undone git failed: No"]);
+    assert_eq!(review.outcome(), ("REVISE", 2));
     assert_eq!(repo.git("status --porcelain"), "");
 }
 

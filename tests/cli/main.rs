@@ -25,6 +25,8 @@ mod long_replies;
 mod lsp;
 #[cfg(unix)]
 mod manual;
+#[cfg(unix)]
+mod mishaps;
 mod note;
 mod output;
 mod patches;

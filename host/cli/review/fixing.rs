@@ -8,7 +8,8 @@ use crate::fix::{self, Fixer, Fixes};
 use crate::git::{Remote, Target};
 
 impl Conductor<'_> {
-    /// With the result comes an interruption or a failure to push, which must not keep it from being printed.
+    /// With the result comes an interruption or a failure to fix or push, which
+    /// must not keep it from being printed.
     pub fn review_and_fix(&self, target: &Target) -> Result<(Reviewed, Result<()>)> {
         let Self { arguments, session, progress, .. } = *self;
         let repository = session.workspace.repository()?;
@@ -50,7 +51,9 @@ impl Conductor<'_> {
 
         let (mut reviews, mut fixes) = (vec![self.review(target, 0.0)?], Fixes::default());
         for round in 1..=fix::ROUNDS {
-            if !fixer.round(round, &reviews[reviews.len() - 1].report, &mut fixes)? {
+            let outcome = fixer.round(round, &reviews[reviews.len() - 1].report, &mut fixes);
+            if !matches!(outcome, Ok(true)) {
+                fixes.failure = outcome.context("`--fix` stopped").err().or(fixes.failure);
                 break;
             }
             let spent = reviews.iter().filter_map(|earlier| earlier.report.spent_usd()).sum();
@@ -60,6 +63,7 @@ impl Conductor<'_> {
         let (first, last) = (reviews[0].report.verdict, reviews[reviews.len() - 1].report.verdict);
         let pushed = match destination.zip(fixes.commit.as_ref()) {
             _ if self.cancel.is_cancelled() => Some(Err(anyhow!("`--fix` was interrupted"))),
+            _ if fixes.failure.is_some() => fixes.failure.take().map(Err),
             Some(_) if last > first => {
                 let notice = format!(
                     "the fixes were not pushed, as with them the verdict is {}",

@@ -18,11 +18,12 @@ const MOST_DIFF_LINES: usize = 5000;
 /// Copies the drifted and missing sections, and gives what is left. A file that cannot be written
 /// does not hold up the others.
 pub fn fix(session: &Session, plugins: &Plugins, options: &Options) -> Result<Drift> {
-    let (mut fixed, mut problems) = (Vec::new(), Vec::new());
+    let (mut fixed, mut problems, mut has_failed) = (Vec::new(), Vec::new(), false);
     for agent in check(session, plugins, options)?.per_agent {
         match fix_file(session, &agent) {
             Ok(done) => fixed.extend(done),
             Err(error) => {
+                has_failed |= error.root_cause().is::<std::io::Error>();
                 let message = format!("was not fixed: {error:#}");
                 problems.push(Problem { file: agent.file, line: None, message });
             }
@@ -30,7 +31,7 @@ pub fn fix(session: &Session, plugins: &Plugins, options: &Options) -> Result<Dr
     }
     let mut drift = check(session, plugins, options)?;
     drift.problems.extend(problems);
-    Ok(Drift { fixed, ..drift })
+    Ok(Drift { fixed, has_failed, ..drift })
 }
 
 fn fix_file(session: &Session, agent: &AgentDrift) -> Result<Option<Fixed>> {

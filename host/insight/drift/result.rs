@@ -19,6 +19,9 @@ pub struct Drift {
     /// What was passed over, and needs no action.
     pub notices: Vec<String>,
     pub fixed: Vec<Fixed>,
+    /// The system refused a write, as a full disk does.
+    #[serde(skip)]
+    pub has_failed: bool,
 }
 
 #[derive(Serialize)]

@@ -101,7 +101,10 @@ fn a_hook_that_fails_is_reported_as_what_it_did() {
     let said = &outcome.run.stderr;
     assert!(said.contains("Integration stopped") && !said.contains("ready"), "{said}");
 
-    assert_eq!(json!(each(&hooked("post-checkout", "false"), "kept")), json!([true, true]));
+    assert_eq!(outcome.run.code, 2);
+
+    let outcome = hooked("post-checkout", "false");
+    assert_eq!((json!(each(&outcome, "kept")), outcome.run.code), (json!([true, true]), 2));
     assert_eq!(hooked("post-checkout", "test -f .git").run.code, 0);
 }
 

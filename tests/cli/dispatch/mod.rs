@@ -240,7 +240,8 @@ fn a_timeout_or_ctrl_c_ends_every_child_and_keeps_its_work() {
         }
         let output = child.wait_with_output().unwrap();
         let tasks = serde_json::from_slice::<Value>(&output.stdout).unwrap()["tasks"].clone();
-        assert_eq!((output.status.code(), &tasks[1]["picked"]), (Some(1), &json!(!is_interrupted)));
+        assert_eq!(output.status.code(), Some(if is_interrupted { 2 } else { 1 }));
+        assert_eq!(tasks[1]["picked"], !is_interrupted);
         assert!(
             Path::new(text(&tasks[0]["worktree"])).join("a.py").exists()
                 && tasks[0]["superseded"].is_null()

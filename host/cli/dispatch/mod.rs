@@ -237,7 +237,11 @@ fn record(session: &Session, settings: &Settings, outcome: &Outcome) -> Result<(
 }
 
 fn exit(outcome: &Outcome) -> Exit {
-    if outcome.tasks.iter().all(|task| task.picked) { Exit::Fine } else { Exit::Findings }
+    match outcome.failure {
+        Some(_) => Exit::Failed,
+        None if outcome.tasks.iter().all(|task| task.picked) => Exit::Fine,
+        None => Exit::Findings,
+    }
 }
 
 /// All but the JSON. `next_step` is empty for the usual one.
@@ -246,6 +250,7 @@ fn print(arguments: &Arguments, outcome: &Outcome, next_step: &str) -> Result<()
     if outcome.tasks.iter().any(|task| task.kept || task.superseded.is_some()) {
         terminal::notice("`git worktree remove --force` and `git branch -D` clear what is kept");
     }
+    outcome.failure.iter().for_each(|failure| terminal::error(failure));
     let mut page = Page::default();
     page.list("Tasks", outcome.tasks.iter().map(describe));
     let ending = match (&outcome.conflict, &outcome.branch) {
@@ -263,7 +268,9 @@ fn print(arguments: &Arguments, outcome: &Outcome, next_step: &str) -> Result<()
             ]
         }
         (None, Some(branch)) if !outcome.is_ready => {
-            vec![format!("Integration stopped. {branch} holds only the tasks that were picked.")]
+            vec![format!(
+                "Integration stopped. {branch} holds only the tasks that were picked; `git status` shows what a broken pick left."
+            )]
         }
         (None, Some(branch)) => {
             let usual = format!("Next: `squad-host review {:.12}..HEAD`", outcome.base);
