@@ -1,4 +1,6 @@
-//! `dispatch` and `fleet`: their flags, the checkpoint, and what is printed.
+//! `dispatch` and `fleet`: their flags, the checkpoint and the exit code.
+
+mod page;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -13,12 +15,11 @@ use crate::change::decode;
 use crate::disk;
 use crate::dispatch::{self, Attempt, Dispatch, Outcome, Plan, Planner, Runner};
 use crate::git::absolute;
-use crate::output::{self, Format, Page};
+use crate::output::{self, Format};
 use crate::session::Session;
 use crate::settings::{Provider, Settings};
 use crate::state::Event;
 use crate::state::events::EVENTS_FILE;
-use crate::wording::{shortened, some_of};
 
 const PLAN_BYTES: usize = 4 << 20;
 const EXAMPLES: &str = "\
@@ -77,7 +78,7 @@ enum Cli {
 
 pub fn dispatch(arguments: &Arguments) -> Result<Exit> {
     let (outcome, _) = run(arguments, &Session::open()?)?;
-    print(arguments, &outcome, "")?;
+    page::print(&outcome, arguments.json, "")?;
     if arguments.json {
         terminal::print(&output::json(&outcome))?;
     }
@@ -89,7 +90,7 @@ pub fn fleet(arguments: &Arguments) -> Result<Exit> {
     let (outcome, settings) = run(arguments, &session)?;
     record(&session, &settings, &outcome)
         .unwrap_or_else(|error| terminal::notice(&format!("{error:#}")));
-    print(arguments, &outcome, "Next: read the review below")?;
+    page::print(&outcome, arguments.json, "Next: read the review below")?;
     let picked = outcome.tasks.iter().filter(|task| task.picked).map(|task| task.title.as_str());
     let intent = picked.collect::<Vec<_>>().join("\n\n");
     let review = |branch: &String| {
@@ -242,72 +243,4 @@ fn exit(outcome: &Outcome) -> Exit {
         None if outcome.tasks.iter().all(|task| task.picked) => Exit::Fine,
         None => Exit::Findings,
     }
-}
-
-/// All but the JSON. `next_step` is empty for the usual one.
-fn print(arguments: &Arguments, outcome: &Outcome, next_step: &str) -> Result<()> {
-    outcome.notices.iter().for_each(|notice| terminal::notice(notice));
-    if outcome.tasks.iter().any(|task| task.kept || task.superseded.is_some()) {
-        terminal::notice("`git worktree remove --force` and `git branch -D` clear what is kept");
-    }
-    outcome.failure.iter().for_each(|failure| terminal::error(failure));
-    let mut page = Page::default();
-    page.list("Tasks", outcome.tasks.iter().map(describe));
-    let ending = match (&outcome.conflict, &outcome.branch) {
-        (Some(conflict), branch) => {
-            let [earlier, later] = &conflict.tasks;
-            vec![
-                format!(
-                    "Conflict between \"{earlier}\" and \"{later}\", in {}",
-                    conflict.paths.join(", ")
-                ),
-                format!(
-                    "That pick was aborted. {} holds the tasks before it.",
-                    branch.as_deref().unwrap_or_default()
-                ),
-            ]
-        }
-        (None, Some(branch)) if !outcome.is_ready => {
-            vec![format!(
-                "Integration stopped. {branch} holds only the tasks that were picked; `git status` shows what a broken pick left."
-            )]
-        }
-        (None, Some(branch)) => {
-            let usual = format!("Next: `squad-host review {:.12}..HEAD`", outcome.base);
-            let next_step = if next_step.is_empty() { &usual } else { next_step };
-            vec![
-                format!("Integration branch ready: {branch}"),
-                format!("{next_step}, then merge it."),
-            ]
-        }
-        (None, None) => vec!["Nothing was integrated.".into()],
-    };
-    if arguments.json {
-        ending.iter().for_each(|line| terminal::log(line));
-        return Ok(());
-    }
-    let ending: String = ending.iter().map(|line| output::one_line(line) + "\n").collect();
-    terminal::print(&format!("\n{}\n{ending}", page.render(terminal::layout())))
-}
-
-fn describe(task: &Attempt) -> String {
-    let title = shortened(&task.title, 100);
-    let fate =
-        task.reason.as_ref().map_or("picked".into(), |reason| format!("not picked, as {reason}"));
-    let blockers = task.blockers.iter().map(|it| format!("{}: {}", it.kind, it.detail));
-    let kept = task.kept.then(|| format!("Kept: `{}` in `{}`", task.branch, task.worktree));
-    let removed = (!task.removed.is_empty())
-        .then(|| format!("Removed with its worktree: {}", some_of(&task.removed, 5)));
-    let superseded = task.superseded.iter().map(|first| format!("The first try is in `{first}`"));
-    let parts = [format!("{title}: {fate}"), task.summary.clone()]
-        .into_iter()
-        .chain(blockers)
-        .chain(kept)
-        .chain(removed)
-        .chain(superseded);
-    parts
-        .filter(|part| !part.is_empty())
-        .map(|part| format!("{}.", part.trim_end_matches('.')))
-        .collect::<Vec<_>>()
-        .join(" ")
 }
