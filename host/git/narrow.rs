@@ -19,6 +19,11 @@ pub(super) fn selected(
     workspace: &Workspace,
 ) -> Result<Vec<bool>> {
     let mut selected = vec![paths.is_empty(); entries.len()];
+    // A hook may name every file of the change, so each name is looked up and not compared with all.
+    let mut by_path: Vec<(&Path, usize)> = (entries.iter().zip(0..).filter(|_| !paths.is_empty()))
+        .flat_map(|(entry, index)| entry.paths().map(move |path| (Path::new(path), index)))
+        .collect();
+    by_path.sort_unstable();
     for typed in paths {
         let place = absolute(folder, typed);
         let relative = workspace.relative(&place);
@@ -30,16 +35,14 @@ pub(super) fn selected(
         let is_glob = !exists && wanted.contains(['*', '?', '[']);
         let glob =
             is_glob.then(|| Glob::new(&wanted).ok()).flatten().map(|glob| glob.compile_matcher());
-        let holds = |path: &str| {
-            Path::new(path).starts_with(&wanted)
-                || glob.as_ref().is_some_and(|glob| glob.is_match(path))
-        };
+        let first = by_path.partition_point(|(path, _)| *path < Path::new(&wanted));
+        let below = by_path[first..].iter().take_while(|(path, _)| path.starts_with(&wanted));
+        let by_glob =
+            glob.iter().flat_map(|glob| by_path.iter().filter(|(path, _)| glob.is_match(path)));
 
         let mut matched = false;
-        for (entry, selected) in entries.iter().zip(&mut selected) {
-            if entry.paths().any(holds) {
-                (matched, *selected) = (true, true);
-            }
+        for (_, index) in below.chain(by_glob) {
+            (matched, selected[*index]) = (true, true);
         }
         // A misspelt path would otherwise pass as a clean review.
         let is_in_bare_repository =
