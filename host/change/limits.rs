@@ -4,6 +4,8 @@
 pub const FILE_BYTES: usize = 16 << 20;
 /// The same for authored code, whose syntax tree takes 25 to 150 times its size. Nothing larger is parsed.
 pub const CODE_BYTES: usize = 4 << 20;
+/// Usual code takes under one a byte. Text that can be read in many ways takes 400 bytes of memory for each.
+pub const PARSE_STEPS: usize = 4_000_000;
 /// Trying a rule takes time in proportion to the depth, so deeper code fails its review.
 pub const NESTING: usize = 2000;
 /// An authored code file with a longer line is listed as `too-large`.

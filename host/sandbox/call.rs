@@ -6,6 +6,7 @@ use wasmtime::{Engine, ResourceLimiter, Store, Trap, UpdateDeadline};
 
 use super::bindings::{log, types};
 use super::wasi::Wasi;
+use crate::syntax::Overrun;
 
 pub(super) const MEMORY_BYTES: usize = 256 << 20;
 const TABLE_ELEMENTS: usize = 100_000;
@@ -53,6 +54,8 @@ pub(super) fn run<I: Send + 'static, T>(
         out_of_memory()
     } else if error.downcast_ref() == Some(&Trap::Interrupt) {
         out_of_time(allowed)
+    } else if let Some(overrun) = error.downcast_ref::<Overrun>() {
+        format!("gave up, as {overrun}. To accept that, name it under `ignore` in the settings")
     } else {
         format!("crashed: {}", call.last_message.unwrap_or_else(|| error.root_cause().to_string()))
     })

@@ -10,8 +10,8 @@ use super::bindings::reviewer::squad::plugin::{repo, syntax};
 use super::bindings::types;
 use super::call::Call;
 use super::{Repo, Rulebook, records};
-use crate::change::{Side, Text, limits};
-use crate::syntax::{FlatTree, Language, Level, OutOfTime, ParsedFile, RuleMatch, Tree, Unmatched};
+use crate::change::{Side, Text};
+use crate::syntax::{FlatTree, Language, Level, Overrun, ParsedFile, RuleMatch, Tree};
 
 pub(super) struct Imports {
     pub parsed: Arc<ParsedFile>,
@@ -78,14 +78,8 @@ impl syntax::Host for Call<Imports> {
             Ok(rules) => rules,
             Err(problem) => return Ok(Err(problem)),
         };
-        match rules.find(tree, &parsed.file.added_bytes(), self.deadline) {
-            Ok(all) => Ok(Ok(all.into_iter().map(|found| rule_match(found, text)).collect())),
-            Err(Unmatched::OutOfTime) => Err(interrupt(OutOfTime)),
-            Err(Unmatched::TooDeep) => Ok(Err(format!(
-                "the code is nested more than {} deep. To accept that, name it under `ignore` in the settings",
-                limits::NESTING
-            ))),
-        }
+        let matches = rules.find(tree, &parsed.file.added_bytes(), self.deadline).map_err(trap)?;
+        Ok(Ok(matches.into_iter().map(|found| rule_match(found, text)).collect()))
     }
 
     fn team_rules(&mut self) -> wasmtime::Result<Vec<String>> {
@@ -102,24 +96,12 @@ impl syntax::Host for Call<Imports> {
         side: repo::Side,
         folded: Vec<String>,
     ) -> wasmtime::Result<Option<syntax::Tree>> {
-        let (file, side) = (&self.imports.parsed.file, Side::from(side));
-        let own_path = file.old_path.as_ref().filter(|_| side == Side::Old).unwrap_or(&file.path);
-        let is_same_grammar = Language::of(&path) == self.imports.parsed.language;
-        if let Some((tree, _)) =
-            if path == *own_path && is_same_grammar { self.tree(side)? } else { None }
-        {
-            return Ok(Some(tree.flatten(&folded).into()));
+        match self.flat_tree(&path, side.into(), &folded) {
+            Ok(tree) => Ok(tree.map(Into::into)),
+            Err(Overrun::Time) => Err(trap(Overrun::Time)),
+            // The change may only delete that file, or not touch it at all.
+            Err(_) => Ok(None),
         }
-        let Some(language) = Language::of(&path) else { return Ok(None) };
-        if side == Side::New {
-            let Some(parsed) = self.imports.repo.parsed_at(&path) else { return Ok(None) };
-            let tree = parsed.tree(side, self.deadline).map_err(interrupt)?;
-            return Ok(tree.map(|tree| tree.flatten(&folded).into()));
-        }
-        let text = self.imports.repo.read(&path, side).filter(|text| Tree::can_hold(text));
-        let Some(text) = text else { return Ok(None) };
-        let tree = Tree::parse(language, &text, None, self.deadline).map_err(interrupt)?;
-        Ok(Some(tree.flatten(&folded).into()))
     }
 
     fn first_error(&mut self, side: repo::Side) -> wasmtime::Result<Option<syntax::SyntaxError>> {
@@ -160,15 +142,38 @@ impl Call<Imports> {
         }))
     }
 
+    fn flat_tree(
+        &self,
+        path: &str,
+        side: Side,
+        folded: &[String],
+    ) -> Result<Option<FlatTree>, Overrun> {
+        let Imports { parsed: own, repo, .. } = &self.imports;
+        let flat = |parsed: &ParsedFile| {
+            Ok(parsed.tree(side, self.deadline)?.map(|tree| tree.flatten(folded)))
+        };
+        let own_path =
+            own.file.old_path.as_ref().filter(|_| side == Side::Old).unwrap_or(&own.file.path);
+        let Some(language) = Language::of(path) else { return Ok(None) };
+        if path == own_path && own.language == Some(language) && own.file.text(side).is_some() {
+            return flat(own);
+        } else if side == Side::New {
+            return repo.parsed_at(path).map_or(Ok(None), |parsed| flat(&parsed));
+        }
+        let text = repo.read(path, side).filter(|text| Tree::can_hold(text));
+        text.map(|text| Ok(Tree::parse(language, &text, None, self.deadline)?.flatten(folded)))
+            .transpose()
+    }
+
     fn tree(&self, side: Side) -> wasmtime::Result<Option<(&Tree, &Text)>> {
         let parsed = &self.imports.parsed;
-        Ok(parsed.tree(side, self.deadline).map_err(interrupt)?.zip(parsed.file.text(side)))
+        Ok(parsed.tree(side, self.deadline).map_err(trap)?.zip(parsed.file.text(side)))
     }
 }
 
 /// Time that the host spends for a plugin is the plugin's time.
-fn interrupt(_: OutOfTime) -> wasmtime::Error {
-    Trap::Interrupt.into()
+fn trap(overrun: Overrun) -> wasmtime::Error {
+    if overrun == Overrun::Time { Trap::Interrupt.into() } else { wasmtime::Error::new(overrun) }
 }
 
 fn rule_match(found: RuleMatch, text: &Text) -> syntax::RuleMatch {

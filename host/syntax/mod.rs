@@ -5,6 +5,7 @@ mod flat;
 mod indentation;
 mod language;
 mod outline;
+mod overrun;
 mod rules;
 mod statements;
 pub mod team_rules;
@@ -17,7 +18,8 @@ pub use fingerprint::{Fingerprint, Fingerprinter};
 pub use flat::FlatTree;
 pub use language::Language;
 pub use outline::{Definition, Outline};
-pub use rules::{Level, RuleCache, RuleMatch, Unmatched};
+pub use overrun::Overrun;
+pub use rules::{Level, RuleCache, RuleMatch};
 pub use team_rules::TeamRule;
 pub use tree::{SyntaxError, Tree};
 
@@ -32,13 +34,9 @@ pub struct ParsedFile {
     pub language: Option<Language>,
     /// The tree of an earlier version, whose unchanged parts are reused.
     earlier: Option<Tree>,
-    old: OnceLock<Result<Option<Tree>, OutOfTime>>,
-    new: OnceLock<Result<Option<Tree>, OutOfTime>>,
+    old: OnceLock<Result<Option<Tree>, Overrun>>,
+    new: OnceLock<Result<Option<Tree>, Overrun>>,
 }
-
-/// Native code is outside the sandbox's clock, so it watches the deadline itself.
-#[derive(Clone, Copy, Debug)]
-pub struct OutOfTime;
 
 impl ParsedFile {
     pub fn new(file: Arc<ChangedFile>) -> Self {
@@ -57,7 +55,7 @@ impl ParsedFile {
     }
 
     /// Nothing if there is no grammar, or on that side no text or too much.
-    pub fn tree(&self, side: Side, deadline: Instant) -> Result<Option<&Tree>, OutOfTime> {
+    pub fn tree(&self, side: Side, deadline: Instant) -> Result<Option<&Tree>, Overrun> {
         let parse = || {
             let source = self.language.zip(self.file.text(side).filter(|it| Tree::can_hold(it)));
             let parse =

@@ -13,7 +13,7 @@ use ast_grep_language::SupportLang;
 use tree_sitter::Node;
 
 use super::tree::Next;
-use super::{Language, Tree};
+use super::{Language, Overrun, Tree};
 use crate::change::limits;
 use crate::parallel::lock;
 
@@ -29,11 +29,6 @@ pub struct RuleMatch {
     pub bytes: Range<usize>,
     /// The text that replaces `bytes`.
     pub fix: Option<String>,
-}
-
-pub enum Unmatched {
-    OutOfTime,
-    TooDeep,
 }
 
 type Rule = Arc<RuleConfig<SupportLang>>;
@@ -107,7 +102,7 @@ impl RuleSet {
         tree: &Tree,
         changed: &[Range<usize>],
         deadline: Instant,
-    ) -> Result<Vec<RuleMatch>, Unmatched> {
+    ) -> Result<Vec<RuleMatch>, Overrun> {
         assert_eq!(tree.language, self.language, "kinds of node differ between grammars");
         let rules_for =
             |node: Node| self.by_kind.get(usize::from(node.kind_id())).into_iter().flatten();
@@ -127,12 +122,12 @@ impl RuleSet {
             Next::Children
         });
         if deepest > limits::NESTING {
-            return Err(Unmatched::TooDeep);
+            return Err(Overrun::Depth);
         }
         let mut matches = Vec::new();
         for node in candidates {
             if Instant::now() > deadline {
-                return Err(Unmatched::OutOfTime);
+                return Err(Overrun::Time);
             }
             matches.extend(
                 rules_for(node).filter_map(|&index| try_rule(&self.rules[index], tree, node)),

@@ -6,8 +6,11 @@ use ast_grep_core::tree_sitter::{LanguageExt, StrDoc};
 use ast_grep_language::SupportLang;
 use tree_sitter::{InputEdit, Node, ParseOptions, ParseState, Parser, Point, TreeCursor};
 
-use super::{Language, OutOfTime};
+use super::{Language, Overrun};
 use crate::change::{Shift, limits};
+
+/// As tree-sitter reports its progress.
+const STEPS_A_CALLBACK: usize = 100;
 
 #[derive(Clone)]
 pub struct Tree {
@@ -45,7 +48,16 @@ impl Tree {
         text: &str,
         similar: Option<&Self>,
         deadline: Instant,
-    ) -> Result<Self, OutOfTime> {
+    ) -> Result<Self, Overrun> {
+        Self::parse_within(language, text, similar, (deadline, limits::PARSE_STEPS))
+    }
+
+    fn parse_within(
+        language: Language,
+        text: &str,
+        similar: Option<&Self>,
+        (deadline, most_steps): (Instant, usize),
+    ) -> Result<Self, Overrun> {
         // Grammars take NUL for the end of the file, which would hide the code after it.
         // To a compiler a lone CR ends a comment, so it must to the grammar too.
         let src = match memchr::memchr2(0, b'\r', text.as_bytes()) {
@@ -56,17 +68,20 @@ impl Tree {
         parser
             .set_language(&language.grammar.get_ts_language())
             .expect("the grammar is compiled in");
-        let mut watch_clock = |_: &ParseState| {
-            if Instant::now() < deadline {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
-        };
         let mut parse = |reused: Option<tree_sitter::Tree>| {
-            let options = ParseOptions::new().progress_callback(&mut watch_clock);
+            let mut steps = 0;
+            let mut watch = |_: &ParseState| {
+                steps += STEPS_A_CALLBACK;
+                if steps <= most_steps && Instant::now() < deadline {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            };
+            let options = ParseOptions::new().progress_callback(&mut watch);
             let mut read = |offset: usize, _| src.as_bytes().get(offset..).unwrap_or_default();
-            parser.parse_with_options(&mut read, reused.as_ref(), Some(options)).ok_or(OutOfTime)
+            let tree = parser.parse_with_options(&mut read, reused.as_ref(), Some(options));
+            tree.ok_or(if steps > most_steps { Overrun::Steps } else { Overrun::Time })
         };
         let reused = similar.filter(|similar| similar.language == language);
         let mut tree = parse(reused.map(|similar| similar.edited_to(&src)))?;
@@ -184,6 +199,17 @@ mod tests {
         ];
         prop::collection::vec(prop::sample::select(lines.to_vec()), 0..12)
             .prop_map(|lines| lines.concat())
+    }
+
+    #[test]
+    fn ambiguous_text_runs_out_of_steps_where_as_much_plain_code_does_not() {
+        let outcome = |line: &str| {
+            let text = line.repeat(10_000 / line.len());
+            let bounds = (Instant::now() + crate::syntax::PARSE_TIME, 2 * text.len());
+            Tree::parse_within(Language::of("a.cpp").unwrap(), &text, None, bounds).err()
+        };
+        assert_eq!(outcome("a<b<c, (*\n"), Some(Overrun::Steps));
+        assert_eq!(outcome("int total = price(cart) + shipping;\n"), None);
     }
 
     proptest! {
