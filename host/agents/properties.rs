@@ -35,6 +35,7 @@ fn values_are_read_as_people_type_them() {
         let reads = ["db/a.sql", "src/a.py", "a.js"].map(|path| globs.is_match(path));
         assert_eq!(reads, [true, true, false], "{paths}");
     }
+    assert!(with(&format!("paths: {}", "a/".repeat(600))).is_err());
     let agent = with("model: Inherit\nrole: “Lead”\nmodes: [“full”]").unwrap();
     assert_eq!((agent.model, agent.role, agent.modes), (None, Some(Role::Lead), vec![Mode::Full]));
     assert!(with("paths: [src, '!src/gen']").unwrap_err().to_string().contains("`!src/gen`"));

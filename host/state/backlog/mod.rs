@@ -75,8 +75,8 @@ pub struct Backlog {
     items: Vec<Item>,
     /// By id, an item's place in `items` and its lines: several, if a merge has repeated it.
     places: HashMap<String, (usize, Vec<usize>)>,
-    /// By title, the lines that do not hold their id, each with it.
-    unwritten: HashMap<String, Vec<(usize, String)>>,
+    /// By title, the lines that do not hold their id, each as it was read.
+    unwritten: HashMap<String, Vec<(usize, Item)>>,
     repeats: Vec<Repeat>,
 }
 
@@ -129,11 +129,7 @@ impl Backlog {
         let mut backlog = Self { source, items, places, unwritten, repeats };
         for Entry { at, item, is_written, .. } in entries {
             if !is_written {
-                backlog
-                    .unwritten
-                    .entry(item.title.clone())
-                    .or_default()
-                    .push((at, item.id.clone()));
+                backlog.unwritten.entry(item.title.clone()).or_default().push((at, item.clone()));
             }
             if let Some((index, lines)) = backlog.places.get_mut(&item.id) {
                 let first = &mut backlog.items[*index];
@@ -230,8 +226,12 @@ impl Backlog {
             self.source.replace(at, line);
         };
         // Left without theirs, its namesakes would pass for what a merge has left of it.
-        for (at, id) in self.unwritten.remove(&item.title).unwrap_or_default() {
+        for (at, Item { id, issue, .. }) in self.unwritten.remove(&item.title).unwrap_or_default() {
             edit(at, &|line| line.with("id", Some(&id)));
+            // A copied line must not keep the issue of its original.
+            if issue.is_none() {
+                edit(at, &|line| line.with("issue", None));
+            }
         }
         for &at in lines {
             edit(at, &|line| line.with_box(item.status));

@@ -8,7 +8,7 @@ const BACKLOGS: [&str; 2] = [
 
 const PROPOSALS: [&str; 3] = [
     "---\ntitle: \"A\" # b\nstatus: approved\nissue: ~\n---\n# Heading\n\nText\n",
-    "Title\n=====\n\n**Status:** Draft\n| Sprint | 3 |\n| GitHub issue | - |\n\n## Why ##\n\n```\n# no\n```\n",
+    "Title\n=====\n=====\n\n**Status:** Draft\n| Sprint | 3 |\n| GitHub issue | - |\n\n## Why ##\n\n```\n# no\n```\n",
     "# A\n\n## Status\n\nAccepted\n",
 ];
 
@@ -53,4 +53,13 @@ fn a_proposal_keeps_its_issue_and_all_else() {
         let after = Proposal::parse(source(before.with_issue(7).bytes())).unwrap();
         assert_eq!((after.issue, fields(&after)), expected);
     });
+}
+
+#[test]
+fn a_reworded_copy_never_gains_the_issue_of_its_original() {
+    let text = ["A", "B", "B"].map(|it| format!("- [ ] {it} <!-- squad: id=a issue=4 -->\n"));
+    let mut backlog = Backlog::parse(source(text.concat())).unwrap();
+    backlog.update(&backlog.items[1].id.clone(), |item| item.status = Status::Done);
+    let issues = items(backlog.source.bytes()).unwrap().into_iter().map(|item| item.issue);
+    assert_eq!(Vec::from_iter(issues), [Some(4), None, None]);
 }

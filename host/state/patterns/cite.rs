@@ -51,8 +51,10 @@ pub fn add(bytes: &[u8], patterns: &[Pattern], additions: &[Vec<Citation>]) -> R
     // A citation that cannot be read back would be added again by every run.
     let after = patterns_in(&cited);
     for (index, (pattern, citations)) in patterns.iter().zip(additions).enumerate() {
-        let is_read =
-            |new: &Pattern| new.citations.len() == pattern.citations.len() + citations.len();
+        let is_read = |new: &Pattern| {
+            new.title == pattern.title
+                && new.citations.len() == pattern.citations.len() + citations.len()
+        };
         ensure!(
             after.get(index).is_some_and(is_read),
             "a citation after line {} would not be read as one. Close the code fence or the \

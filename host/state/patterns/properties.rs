@@ -38,3 +38,10 @@ fn a_citation_is_read_back_and_takes_no_byte_away() {
         }
     });
 }
+
+#[test]
+fn a_citation_that_would_make_another_heading_the_pattern_is_refused() {
+    let text = b"# One\n**Keywords:** a\n\n## Notes\n";
+    let new = Citation { project: "new".into(), ..Citation::default() };
+    assert!(cite::add(text, &patterns_in(text), &[vec![new]]).is_err());
+}

@@ -55,7 +55,8 @@ enum Layout {
 pub fn cut(message: &str) -> Vec<Clause> {
     let blanked = ASIDE.replace_all(message, |found: &regex::Captures| "`".repeat(found[0].len()));
     let items = items(&blanked);
-    let (mut clauses, mut heading, mut is_titled) = (Vec::new(), None, false);
+    let (mut clauses, mut heading, mut is_titled) =
+        (Vec::<Clause>::new(), None::<Range<usize>>, false);
     for (item, (layout, bytes)) in items.iter().enumerate() {
         let mut sentences = sentences(&blanked, bytes.clone());
         let next = items.get(item + 1).map(|(layout, _)| layout);
@@ -65,6 +66,16 @@ pub fn cut(message: &str) -> Vec<Clause> {
             Layout::Bullet => false,
         };
         let own_heading = sentences.pop_if(|last| introduces && last.len() <= HEADING_BYTES);
+        // A title with only another heading under it would be in no part.
+        if sentences.is_empty() && clauses.last().is_none_or(|last| last.heading != heading) {
+            let (joint, item) = (Joint::Sentence, item.saturating_sub(1));
+            clauses.extend(heading.take().map(|bytes| Clause {
+                bytes,
+                joint,
+                item,
+                heading: None,
+            }));
+        }
         if *layout == Layout::Title || *layout == Layout::Prose && !is_titled {
             heading = None;
         }

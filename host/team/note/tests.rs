@@ -64,6 +64,7 @@ fn work_goes_to_its_specialist() {
 #[test]
 fn no_word_vanishes() {
     let samples = [
+        "# Never zq\nIn the API:\n- add it",
         "Hey, fix zq and add `a. b` (zq, e.g. x); never log zq — later we could zq etc. Why zq?",
         "# Todo\n- [ ] zq, but\n  zq\n\nIn the API:\n1. Don't zq. ```\nzq\n```\nFrom now on, “zq” maybe use zq instead",
     ];
