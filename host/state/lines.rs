@@ -4,6 +4,8 @@ use serde::Deserialize;
 
 /// For a record that a script printed over several lines.
 const MOST_LINES_A_RECORD: usize = 200;
+/// A longer one cannot be read: a list of numbers takes forty times its size in memory.
+const RECORD_BYTES: usize = 4 << 20;
 
 /// Each record, or nothing in place of one that cannot be read.
 pub fn records<'a, T: Deserialize<'a>>(log: &'a str) -> impl Iterator<Item = Option<T>> {
@@ -38,6 +40,7 @@ pub(super) fn records_with<'a, T: Deserialize<'a>>(
                 true => ends.nth(MOST_LINES_A_RECORD).unwrap_or(log.len()),
                 false => line.len(),
             };
+            let end = log.floor_char_boundary(end.min(RECORD_BYTES));
             let mut stream = serde_json::Deserializer::from_str(&log[..end]).into_iter::<T>();
             // Serde would also make a record of a list.
             let record = stream.next().and_then(Result::ok).filter(|_| line.starts_with('{'));
@@ -61,5 +64,12 @@ mod tests {
             "\u{feff}{\"n\":1}\r\n\n{\"n\":\n{\"n\":2}{\"n\":3},\n[4]\n{\n  \"n\": 5\n}\n{\"n";
         let numbers = super::records::<Value>(log).map(|record| record?["n"].as_u64());
         assert_eq!(Vec::from_iter(numbers), [Some(1), None, Some(2), Some(3), None, Some(5), None]);
+    }
+
+    #[test]
+    fn an_enormous_record_is_not_read() {
+        let log = format!("{{\"n\":\"{}\"}}\n{{\"n\":1}}", "x".repeat(super::RECORD_BYTES));
+        let read = super::records::<Value>(&log).map(|record| record.is_some());
+        assert_eq!(Vec::from_iter(read), [false, true]);
     }
 }
