@@ -6,14 +6,13 @@ use anyhow::{Result, anyhow, bail};
 use jsonc_parser::ParseOptions;
 use serde_json::{Map, Value};
 
-use super::Settings;
-use crate::change::decode;
+use super::{Settings, read_json};
 
 pub type Layer = Map<String, Value>;
 
-/// Reads JSON with comments and trailing commas. An empty file sets nothing.
+/// An empty file sets nothing.
 pub fn parse(bytes: &[u8]) -> Result<Layer> {
-    match jsonc_parser::parse_to_serde_value(&decode(bytes), &ParseOptions::default())? {
+    match read_json(bytes)? {
         Value::Object(layer) => Ok(layer),
         Value::Null => Ok(Layer::new()),
         _ => bail!("the settings must be one object, as in {{ \"ignore\": [\"dist/\"] }}"),

@@ -2,6 +2,7 @@
 
 mod edit;
 mod environment;
+mod json;
 mod layer;
 mod load;
 mod models;
@@ -18,6 +19,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use edit::{edit_repository_file, put_in_list};
+pub use json::read_json;
 pub use layer::{Layer, line_of, parse as parse_layer, to_settings};
 pub use load::{Loaded, REPOSITORY_FILE, Sources};
 pub use models::{ClassifierKind, Endpoint, MaxMode, ModelSetting, Provider, Tier};

@@ -63,6 +63,8 @@ fn a_mistake_names_its_place_and_the_likely_fix() {
         (r#"{"ignore": ["a["]}"#, "a["),
         (r#"{"project": "../x"}"#, "folder name"),
         ("{\n\"project\": }", "line 2"),
+        ("{\"ignore\": [\"a\"],\n\"ignore\": []}", "`ignore` is given again on line 2"),
+        ("{“project”: 1}", "straight quotes"),
         ("[]", "one object"),
     ] {
         repo.write(".review-squad/config.json", settings)

@@ -11,13 +11,12 @@ use serde_json::{Value, json};
 
 use super::flags::ModelFlags;
 use super::{Exit, interrupt, progress, review, terminal};
-use crate::change::decode;
 use crate::disk;
 use crate::dispatch::{self, Attempt, Dispatch, Outcome, Plan, Planner, Runner};
 use crate::git::absolute;
 use crate::output::{self, Format};
 use crate::session::Session;
-use crate::settings::{Provider, Settings};
+use crate::settings::{Provider, Settings, read_json};
 use crate::state::Event;
 use crate::state::events::EVENTS_FILE;
 
@@ -219,7 +218,7 @@ impl Arguments {
 /// It may have comments and trailing commas, as the settings may.
 fn read_plan(file: &Path) -> Result<Value> {
     let bytes = disk::read_limited(std::fs::File::open(file)?, PLAN_BYTES)?;
-    Ok(jsonc_parser::parse_to_serde_value(&decode(&bytes), &Default::default())?)
+    read_json(&bytes)
 }
 
 fn record(session: &Session, settings: &Settings, outcome: &Outcome) -> Result<()> {
