@@ -1,6 +1,6 @@
 //! Writes fixes to the working tree, and keeps those with which `validate` passes.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::time::Duration;
 
@@ -19,13 +19,15 @@ pub(super) struct Trial<'a, 'b> {
     pub draft: Draft<'a>,
     /// What was last put in each file, without what others have saved there.
     written: HashMap<&'a str, Vec<u8>>,
+    /// Those whose saved version had to go to a backup.
+    displaced: BTreeSet<&'a str>,
     pub notices: Vec<String>,
 }
 
 impl<'a, 'b> Trial<'a, 'b> {
     pub fn new(fixer: &'b Fixer<'b>, draft: Draft<'a>) -> Self {
         let written = draft.originals.iter().map(|(path, bytes)| (*path, bytes.clone())).collect();
-        Self { fixer, draft, written, notices: Vec::new() }
+        Self { fixer, draft, written, displaced: BTreeSet::new(), notices: Vec::new() }
     }
 
     /// Afterwards the draft's fixes are those that are on disk. An error or Ctrl-C leaves none there.
@@ -51,7 +53,7 @@ impl<'a, 'b> Trial<'a, 'b> {
 
     /// The fixed files that someone else has changed since they were read.
     pub fn saved_meanwhile(&self) -> Result<BTreeSet<&'a str>> {
-        let mut saved = BTreeSet::new();
+        let mut saved = self.displaced.clone();
         for path in self.draft.fixes.iter().map(|fix| fix.file.as_str()).collect::<BTreeSet<_>>() {
             saved.extend((self.read(path)?.as_ref() != Some(&self.written[path])).then_some(path));
         }
@@ -67,7 +69,10 @@ impl<'a, 'b> Trial<'a, 'b> {
             let without = self.draft.fixed(path, &others);
             fix.file == path
                 && found.as_ref().is_none_or(|found| {
-                    diffy::merge_bytes(written, found, &without).is_ok_and(|it| it == *found)
+                    match diffy::merge_bytes(written, found, &without) {
+                        Ok(merged) => merged == *found,
+                        Err(_) => !holds_edit(found, &without, written),
+                    }
                 })
         };
         let (gone, kept): (Vec<_>, _) = self.draft.fixes.iter().copied().partition(is_gone);
@@ -133,13 +138,14 @@ impl<'a, 'b> Trial<'a, 'b> {
     }
 
     /// A person, or a formatter that `validate` runs, may have saved or removed the file since.
-    fn replace(&mut self, path: &str, wanted: &[u8]) -> Result<()> {
+    fn replace(&mut self, path: &'a str, wanted: &[u8]) -> Result<()> {
         let Fixer { session, settings, .. } = *self.fixer;
         let (Some(found), written) = (self.read(path)?, &self.written[path]) else { return Ok(()) };
         let merged = (found != *written).then(|| diffy::merge_bytes(written, &found, wanted));
         if let Some(Err(_)) = merged {
             let project = session.project(settings).context("there is no working tree")?;
             let copy = project.back_up(&format!("{:.12}/{path}", digest::of(&found)), &found)?;
+            self.displaced.insert(path);
             self.notices.push(format!(
                 "the lines of a fix in {path} changed while it was tried. That version is in {}",
                 copy.display()
@@ -150,4 +156,11 @@ impl<'a, 'b> Trial<'a, 'b> {
         state::replace_in_repository(&session.workspace.root, Path::new(path), bytes)
             .with_context(|| format!("cannot write {path}"))
     }
+}
+
+/// Whether `found` has each line that came with the edit from `before` to `after`, and none that went.
+fn holds_edit(found: &[u8], before: &[u8], after: &[u8]) -> bool {
+    let [found, before, after] = [found, before, after]
+        .map(|text| text.split(|byte| *byte == b'\n').collect::<HashSet<_>>());
+    after.symmetric_difference(&before).all(|line| found.contains(line) == after.contains(line))
 }

@@ -170,6 +170,25 @@ fn what_is_saved_while_a_fix_passes_is_not_committed() {
 }
 
 #[test]
+fn a_fix_that_was_saved_over_with_an_edit_of_its_line_is_not_called_applied() {
+    let (repo, review) = fixed_while("git show HEAD:a.py | sed s/1000/999/ > a.py");
+    assert_eq!(outcomes(&review), ["undone the file was saved without it"]);
+    assert_eq!(read(&repo), LIMIT.replace("1000", "999"));
+}
+
+#[test]
+fn an_edit_that_went_to_a_backup_while_a_bad_fix_was_sought_stops_the_commit() {
+    let focused = "it.only('a', () => {\n  one();\n});\n";
+    let repo = Repo::new();
+    repo.write("a.test.js", focused).write("b.test.js", focused).commit("Focus");
+    let types_once = "[ -e ../typed ] || { touch ../typed; sed s/one/two/ a.test.js > ../a; cp ../a a.test.js; }";
+    let validate = format!("{types_once}; grep -q it.only b.test.js");
+    let review = repo.env("SQUAD_VALIDATE", &validate).review("HEAD~1 --fix");
+    assert!(review.run.stderr.contains("backups/"), "{}", review.run.stderr);
+    assert_eq!(repo.git("log -1 --format=%s"), "Focus\n");
+}
+
+#[test]
 fn a_fix_is_not_committed_on_a_branch_that_was_checked_out_meanwhile() {
     let (repo, review) = fixed_while("git switch -q -c other");
     assert_eq!(repo.git("log -1 --format=%s"), "Add a limit\n");
