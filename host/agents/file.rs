@@ -16,9 +16,6 @@ use crate::wording::single_spaced;
 /// For the comparison with the reference, or for Claude Code, which shares the format.
 const OTHERS_KEYS: [&str; 3] = ["canonical", "tools", "color"];
 
-/// The time to compile a glob grows with the square of its length.
-const GLOB_BYTES: usize = 1000;
-
 #[derive(Default, Deserialize)]
 struct FrontMatter {
     name: Option<String>,
@@ -133,8 +130,7 @@ fn listed_globs(globs: &str) -> Vec<String> {
 fn glob_set(globs: &[String]) -> Result<GlobSet> {
     let mut set = GlobSetBuilder::new();
     for glob in globs {
-        ensure!(glob.len() <= GLOB_BYTES, "a glob in `paths` is over {GLOB_BYTES} bytes");
-        let glob = typed::glob(glob);
+        let glob = typed::glob(glob).context("`paths`")?;
         ensure!(
             !glob.starts_with('!'),
             "`paths` cannot leave out `{glob}`. List what is to be read"

@@ -15,7 +15,7 @@ impl PathSet {
         let mut builder = GitignoreBuilder::new(".");
         builder.allow_unclosed_class(false);
         for pattern in patterns {
-            builder.add_line(None, &crate::typed::glob(pattern))?;
+            builder.add_line(None, &crate::typed::glob(pattern)?)?;
         }
         Ok(Self(builder.build()?))
     }

@@ -139,8 +139,8 @@ fn globs(list: Value) -> Result<Option<GlobSet>> {
     let mut set = GlobSetBuilder::new();
     for item in &items {
         let Some(glob) = item.as_str().or(item["glob"].as_str()) else { bail!("expected a glob") };
-        let glob = crate::typed::glob(glob);
-        let mut builder = globset::GlobBuilder::new(&glob);
+        let glob = crate::typed::glob(glob)?;
+        let mut builder = globset::GlobBuilder::new(glob.trim_start_matches('/'));
         let glob: Glob = builder.case_insensitive(item["caseInsensitive"] == true).build()?;
         set.add(glob);
     }

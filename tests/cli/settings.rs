@@ -26,6 +26,15 @@ fn a_stronger_layer_wins_and_ignore_adds_up() {
 }
 
 #[test]
+fn a_pattern_that_starts_at_the_root_ignores_nothing_deeper() {
+    let repo = Repo::new();
+    repo.settings(&json!({"ignore": ["./gen"]}))
+        .write("gen/a.py", "a = 1\n")
+        .write("src/gen/b.py", "b = 1\n");
+    assert_eq!(repo.review("").left_out(), [("gen/a.py", "ignored")]);
+}
+
+#[test]
 fn fail_on_moves_only_the_exit_code() {
     let repo = Repo::new();
     repo.write("a.py", "assert (1, 'a')\n");
