@@ -18,7 +18,7 @@ fn pattern(source: &str) -> Regex {
 
 static BOX: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^[ \t>]*(?:-|(?:[-*+•–]|[0-9]{1,9}[.)])[ \t\u{a0}]+)\[( ?[xX✓✔~-] ?|[ \u{a0}]{0,2})\][ \t\u{a0}\pL]",
+        r"^[ \t>]*(?:-|(?:[-*+•–]|[0-9]{1,9}[.)])[ \t\u{a0}]+)\[( ?[xX✓✔~-] ?|[ \u{a0}]{0,2})\][ \t\u{a0}\p{Lu}]",
     )
 });
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)<!--\s*squad:([^<>]*?)\s*-->"));
@@ -37,6 +37,10 @@ pub(super) struct Line<'a> {
 impl<'a> Line<'a> {
     pub fn parse(bytes: &'a [u8]) -> Option<Self> {
         let tick = BOX.captures(bytes)?.get(1)?.range();
+        // As in Go's `[]Item`.
+        if tick.is_empty() && bytes[tick.end + 1].is_ascii_uppercase() {
+            return None;
+        }
         let comment = COMMENT.captures_iter(bytes).last();
         let comment =
             comment.and_then(|found| Some((found.get(0)?.range(), found.get(1)?.range())));

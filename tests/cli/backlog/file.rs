@@ -195,7 +195,7 @@ fn a_title_that_is_typed_again_in_another_list_or_beside_a_tick_is_open() {
 
 #[test]
 fn items_are_read_as_word_processors_and_quick_typists_leave_them() {
-    let text = "• [✓] One <!-- squad: file=“a b.py” -->\n– [ ] Two <!-- squad: file=.\\src\\a.py -->\n-[x]Three\n";
+    let text = "• [✓] One <!-- squad: file=“a b.py” -->\n– [ ] Two <!-- squad: file=.\\src\\a.py -->\n-[x]Three\n- []byte is copied\n- []Item too\n- [x]axis label\n";
     let repo = Repo::with(&[(FILE, text)]);
     assert_eq!(repo.of_items("title"), ["One", "Two", "Three"]);
     assert_eq!(repo.of_items("status"), ["done", "open", "done"]);
