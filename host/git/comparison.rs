@@ -214,10 +214,16 @@ fn patched(workspace: &Workspace, bytes: &[u8], base_name: Option<&str>) -> Resu
         None => repository.find_commit("HEAD")?,
     };
     let (patch, base_name) = (Text::new(&decode(bytes)), base_name.unwrap_or("HEAD"));
+    // An editor may only have trimmed it.
+    let may_be_cut =
+        !patch.ends_with('\r') && patch.rsplit('\n').next().is_some_and(|it| it.starts_with('+'));
     Ok(Comparison {
         description: format!("a patch to {base_name}"),
         entries: patch::apply(workspace, &patch, base.as_deref(), base_name)?,
         commits: patch::commits(&patch),
+        notices: Vec::from_iter(may_be_cut.then(|| {
+            "the patch has no final line end, so its last line may have been cut off".into()
+        })),
         head: base.clone(),
         base,
         ..Comparison::default()

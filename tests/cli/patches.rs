@@ -119,3 +119,13 @@ fn new_files_without_prefixes_and_a_removed_submodule() {
     repo.git("rm -q --cached library");
     assert_eq!(reviewed(&repo.git("diff --cached")), "library");
 }
+
+#[test]
+fn a_last_line_that_may_be_cut_off_is_mentioned() {
+    let repo = Repo::new();
+    let patch = "--- /dev/null\n+++ b/a.py\n@@ -0,0 +1 @@\n+y = eva";
+    let said = |end| {
+        repo.write("../a.patch", format!("{patch}{end}")).review("--patch ../a.patch").run.stderr
+    };
+    assert!(said("").contains("cut off") && !said("\n").contains("cut off"));
+}
