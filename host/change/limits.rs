@@ -6,8 +6,8 @@ pub const FILE_BYTES: usize = 16 << 20;
 pub const CODE_BYTES: usize = 4 << 20;
 /// Usual code takes under one a byte. Text that can be read in many ways takes 400 bytes of memory for each.
 pub const PARSE_STEPS: usize = 4_000_000;
-/// Trying a rule takes time in proportion to the depth, so deeper code fails its review.
-pub const NESTING: usize = 2000;
+/// Trying a rule on a node takes time in proportion to its depth. This bounds the sum of those depths.
+pub const NESTING: usize = 10_000_000;
 /// An authored code file with a longer line is listed as `too-large`.
 pub const LINE_BYTES: usize = 1 << 20;
 /// A change with more files is refused.

@@ -7,6 +7,7 @@ mod language;
 mod outline;
 mod overrun;
 mod rules;
+mod source;
 mod statements;
 pub mod team_rules;
 mod tree;

@@ -19,7 +19,7 @@ impl fmt::Display for Overrun {
                 "it takes over {} million steps to parse",
                 limits::PARSE_STEPS / 1_000_000
             ),
-            Self::Depth => write!(f, "the code is nested more than {} deep", limits::NESTING),
+            Self::Depth => write!(f, "the code is nested or chained thousands deep"),
         }
     }
 }

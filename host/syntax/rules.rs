@@ -19,6 +19,8 @@ use crate::parallel::lock;
 
 /// Plugins choose the keys, so the cache must not grow for ever in a long-lived server.
 const MOST_RULES: usize = 10_000;
+/// Levels that do not count as nesting, so that a large file is not taken for a deep one.
+const USUAL_DEPTH: usize = 100;
 
 pub struct RuleMatch {
     pub id: String,
@@ -106,7 +108,7 @@ impl RuleSet {
         assert_eq!(tree.language, self.language, "kinds of node differ between grammars");
         let rules_for =
             |node: Node| self.by_kind.get(usize::from(node.kind_id())).into_iter().flatten();
-        let (mut candidates, mut deepest, mut ahead) = (Vec::new(), 0, changed);
+        let (mut candidates, mut nesting, mut ahead) = (Vec::new(), 0, changed);
         tree.walk(|node, depth| {
             let start = node.start_byte();
             ahead = &ahead[ahead.iter().take_while(|range| range.end < start).count()..];
@@ -116,12 +118,12 @@ impl RuleSet {
                 Some(_) => {}
             }
             if rules_for(node).next().is_some() {
-                deepest = deepest.max(depth);
+                nesting += depth.saturating_sub(USUAL_DEPTH);
                 candidates.push(node);
             }
             Next::Children
         });
-        if deepest > limits::NESTING {
+        if nesting > limits::NESTING {
             return Err(Overrun::Depth);
         }
         let mut matches = Vec::new();

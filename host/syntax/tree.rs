@@ -6,7 +6,7 @@ use ast_grep_core::tree_sitter::{LanguageExt, StrDoc};
 use ast_grep_language::SupportLang;
 use tree_sitter::{InputEdit, Node, ParseOptions, ParseState, Parser, Point, TreeCursor};
 
-use super::{Language, Overrun};
+use super::{Language, Overrun, source};
 use crate::change::{Shift, limits};
 
 /// As tree-sitter reports its progress.
@@ -58,12 +58,7 @@ impl Tree {
         similar: Option<&Self>,
         (deadline, most_steps): (Instant, usize),
     ) -> Result<Self, Overrun> {
-        // Grammars take NUL for the end of the file, which would hide the code after it.
-        // To a compiler a lone CR ends a comment, so it must to the grammar too.
-        let src = match memchr::memchr2(0, b'\r', text.as_bytes()) {
-            Some(_) => text.replace('\0', " ").replace('\r', "\n"),
-            None => text.to_owned(),
-        };
+        let src = source::for_grammar(text, language);
         let mut parser = Parser::new();
         parser
             .set_language(&language.grammar.get_ts_language())

@@ -155,7 +155,9 @@ fn code_too_large_to_parse_is_refused_but_can_be_deleted() {
     repo.review("").assert_incomplete(&["table.py", "4 MiB", "`ignore`"]);
     repo.commit("Large");
     repo.remove("table.py");
-    assert_eq!(repo.review("HEAD").outcome(), ("APPROVE", 0));
+    let review = repo.review("HEAD");
+    assert_eq!(review.outcome(), ("APPROVE", 0));
+    assert_eq!(review.findings()[0]["class"], "not-reviewed");
 }
 
 #[test]

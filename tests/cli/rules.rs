@@ -255,11 +255,26 @@ fn deep_nesting_does_not_overflow_the_stack() {
 fn code_nested_too_deep_for_a_rule_is_refused() {
     let nested = format!("a = {}b{};\n", "eval(".repeat(10_000), ")".repeat(10_000));
     let review = Repo::new().write("a.js", nested).review("");
-    review.assert_incomplete(&["a.js", "nested more than 2000 deep", "`ignore`"]);
+    review.assert_incomplete(&["a.js", "thousands deep", "`ignore`"]);
 }
 
 #[test]
 fn one_long_line_is_as_huge_a_change_as_many_short_ones() {
     let review = Repo::new().write("a.js", "eval(a);".repeat(25_000)).review("");
     assert!(text(&review.findings()[0]["detail"]).contains("did not run on this file"));
+}
+
+#[test]
+fn an_edit_at_the_end_of_a_long_chain_is_reviewed() {
+    let chain = |last| "if (a) b(); else\n".repeat(1100) + last;
+    let repo = Repo::with(&[("a.js", &chain("c();\n"))]);
+    assert_eq!(repo.write("a.js", chain("debugger;\n")).review("").places(), ["a.js:1101"]);
+}
+
+#[test]
+fn a_long_run_of_python_comments_hides_no_code() {
+    let comments =
+        "# total = sum(item.price for item in cart if item.is_in_stock)\n\n".repeat(10_000);
+    let text = format!("def f():\n    x = 1\n{comments}    breakpoint()\n");
+    assert_eq!(Repo::new().write("a.py", text).review("").places(), ["a.py:20003"]);
 }

@@ -58,7 +58,7 @@ pub fn find(edit: &Edit, language: &'static Language) -> Vec<Finding> {
     }
     let Some(old) = Source::outlined(language, edit.old_path(), Side::Old, edit.old.all.clone())
     else {
-        return Vec::new();
+        return vec![report::unparsed(edit)];
     };
     let workspace = Workspace::new(language);
     let targets = targets(edit, &old, &workspace, has_left);
