@@ -16,7 +16,7 @@ use super::{Checkout, print_header};
 const LATENCY: Duration = Duration::from_secs(1);
 /// A commit of ripgrep with 10 files and 419 changed lines.
 const TEN_FILES: (&str, &str) = ("ripgrep", "09108b7f~1..09108b7f");
-const SOURCE: [&str; 7] = [".py", ".js", ".ts", ".tsx", ".rs", ".go", ".java"];
+const SOURCE: [&str; 8] = [".php", ".py", ".js", ".ts", ".tsx", ".rs", ".go", ".java"];
 
 struct Run {
     calls: Vec<Call>,
@@ -43,6 +43,8 @@ pub fn run(bench: &Bench, checkouts: &[Checkout]) -> Result<()> {
         .iter()
         .map(|checkout| (checkout.name.as_str(), &checkout.folder, checkout.range.as_str()));
     for (name, folder, range) in ranges.chain([("ten files", &ripgrep.folder, TEN_FILES.1)]) {
+        // Untimed, so that the plugins are compiled.
+        review(bench, folder, &FakeModel::start(|_| None), &[range, "--no-cache"])?;
         let quiet = review(bench, folder, &slow(|_| None), &[range, "--no-cache"])?;
         let busy = review(bench, folder, &slow(flags_each_file), &[range, "--no-cache"])?;
         let peer = open_code_review(bench, folder, range)?;

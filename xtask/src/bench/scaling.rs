@@ -15,7 +15,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     print_header(&["Ten times the", "From", "Before", "After", "Growth"]);
     for (what, from, function, [small, large]) in [
         ("files", "1,000 files of 40 lines", HARMLESS, [(1_000, 10), (10_000, 10)]),
-        ("lines", "one file of 20,000 lines", HARMLESS, [(1, 5_000), (1, 50_000)]),
+        ("lines", "one file of 10,000 lines", HARMLESS, [(1, 2_500), (1, 25_000)]),
         ("findings", "2,000 in one file", FAULTY, [(1, 2_000), (1, 20_000)]),
     ] {
         let (small, large) =
