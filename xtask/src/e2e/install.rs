@@ -61,14 +61,17 @@ fn from_crate(options: &Options) -> Result<()> {
     // Installing it verifies it, and reuses the built dependencies.
     let package = ["package", "--locked", "--no-verify", "--allow-dirty", "--target-dir"];
     output_of(Command::new(env!("CARGO")).current_dir(root()).args(package).arg(home.path()))?;
-    // Without -m its files look so old that Cargo would take the checkout's build for theirs.
     crate::run(
-        home.command(home.path(), "tar").args(["-xmzf", &format!("package/{PACKAGE}.crate")]),
+        home.command(home.path(), "tar").args(["-xzf", &format!("package/{PACKAGE}.crate")]),
     )?;
     install_and_review(&["--path", PACKAGE], home.path(), options)
 }
 
 fn install_and_review(source: &[&str], folder: &Path, options: &Options) -> Result<()> {
+    // Only the dependencies are to be reused. Cargo would take the checkout's build for this one.
+    let profile = if options.dev { "dev" } else { "release" };
+    let clean = ["clean", "--quiet", "--package", "squad-host", "--profile", profile];
+    crate::run(Command::new(env!("CARGO")).current_dir(root()).args(clean))?;
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(folder).args(["install", "--locked", "--color", "never"]).args(source);
     cargo.args(options.dev.then_some("--debug")).env("CARGO_INCREMENTAL", "0");
