@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 
 /// In lower-case hexadecimal, as `sha256sum` prints it.
 pub fn of(bytes: &[u8]) -> String {
-    format!("{:x}", Sha256::digest(bytes))
+    hex::encode(Sha256::digest(bytes))
 }
 
 /// Each part is preceded by its length, so that text cannot move from one part to the next.
@@ -14,5 +14,5 @@ pub fn of_parts(parts: &[&str]) -> String {
         hasher.update((part.len() as u64).to_le_bytes());
         hasher.update(part);
     }
-    format!("{:x}", hasher.finalize())
+    hex::encode(hasher.finalize())
 }

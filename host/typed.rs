@@ -19,6 +19,6 @@ pub fn glob(written: &str) -> Result<String> {
         if c == '\\' && !is_escape() { '/' } else { c }
     };
     let glob: String = glob.char_indices().map(sign).collect();
-    let is_rooted = glob.strip_prefix('!').unwrap_or(&glob).starts_with("./");
+    let is_rooted = glob.trim_prefix('!').starts_with("./");
     Ok(if is_rooted { glob.replacen("./", "/", 1) } else { glob })
 }

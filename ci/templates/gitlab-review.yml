@@ -1,5 +1,5 @@
 squad-host:
-  image: rust:1.95
+  image: rust:1.100
   stage: test
   needs: []
   rules:

@@ -24,7 +24,7 @@ impl Marker {
     /// of a comment of ours.
     pub fn of(kind: &'static str, comment: &Comment) -> Option<Self> {
         let line = comment.body.lines().next().filter(|_| comment.is_own)?;
-        let fields = line.strip_prefix(&format!("<!-- squad-host:{kind} "))?.strip_suffix("-->")?;
+        let fields = line.strip_circumfix(&format!("<!-- squad-host:{kind} "), "-->")?;
         let fields = fields.split(' ').filter_map(|field| field.split_once('='));
         Some(Self { kind, fields: fields.map(|(key, value)| (key.into(), value.into())).collect() })
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Html, html};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
@@ -56,7 +56,7 @@ impl Tone {
 }
 
 impl Chart<'_> {
-    pub fn render(&self) -> Markup {
+    pub fn render(&self) -> Html {
         html! {
             @for (class, width) in WIDTHS {
                 @let mut svg = String::new();
@@ -123,9 +123,9 @@ impl Chart<'_> {
 }
 
 /// Plotters has escaped the quotes in all text, so only attributes can match.
-fn with_classes(svg: String) -> Markup {
+fn with_classes(svg: String) -> Html {
     let replace = |svg: String, (index, class): (usize, &&str)| {
         svg.replace(&format!("fill=\"#0000{index:02X}\""), &format!("class=\"{class}\""))
     };
-    PreEscaped(Tone::CLASSES.iter().enumerate().fold(svg, replace))
+    Html::from_already_escaped(Tone::CLASSES.iter().enumerate().fold(svg, replace))
 }

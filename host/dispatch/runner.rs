@@ -39,7 +39,7 @@ impl Runner {
         ensure!(process::is_on_path(&program), "`{program}` is not on PATH");
         // The CLI runs its maker's models, under whichever name they were given.
         let maker = format!("{}/", provider.maker().name());
-        let own = |name: &String| name.strip_prefix(&maker).unwrap_or(name).to_owned();
+        let own = |name: &String| name.trim_prefix(&maker).to_owned();
         let settings = Settings {
             providers: vec![provider],
             model: settings.model.as_ref().map(own),

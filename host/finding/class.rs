@@ -29,7 +29,7 @@ const SECURITY_PHRASES: [&str; 14] = [
 pub fn published_classes() -> impl Iterator<Item = (&'static str, &'static str)> {
     include_str!("../../docs/classes.md")
         .lines()
-        .filter_map(|row| row.strip_prefix("| `")?.strip_suffix(" |")?.split_once("` | "))
+        .filter_map(|row| row.strip_circumfix("| `", " |")?.split_once("` | "))
 }
 
 /// It goes by the words of the name, since a reviewer may use one that is not published.

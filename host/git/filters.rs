@@ -36,7 +36,7 @@ impl Repository {
                 )?;
                 entry.old = Some(Source::Ready(content));
             }
-            let encoding = Encoding::for_label(encoding.strip_suffix(b"-BOM").unwrap_or(encoding));
+            let encoding = Encoding::for_label(encoding.trim_suffix(b"-BOM"));
             if let (Some(encoding), Some(Source::Disk(relative))) = (encoding, &entry.new)
                 && let Ok(Some(bytes)) = disk::read(&self.root, relative, limits::FILE_BYTES)
             {

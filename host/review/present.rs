@@ -84,7 +84,7 @@ impl Source<'_> {
             match text.get(claim.bytes.end..whole.end) {
                 Some(after) => format!("{before}{replacement}{after}"),
                 None => {
-                    format!("{before}{}", replacement.strip_suffix('\n').unwrap_or(replacement))
+                    format!("{before}{}", replacement.trim_suffix('\n'))
                 }
             }
         });

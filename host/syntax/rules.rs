@@ -160,6 +160,6 @@ fn try_rule<'t>(
         bytes: edit
             .as_ref()
             .map_or(found.range(), |edit| edit.position..edit.position + edit.deleted_length),
-        fix: edit.map(|edit| String::from_utf8_lossy(&edit.inserted_text).into_owned()),
+        fix: edit.map(|edit| String::from_utf8_lossy_owned(edit.inserted_text)),
     })
 }

@@ -10,7 +10,7 @@ use crate::support::{PROJECT, Repo, leak, text, token};
 /// The setting that loads `component` from outside the repository.
 pub fn plugin(repo: &Repo, role: &str, component: &[u8]) -> Value {
     let path = repo.write("../plugin.wasm", component).home().join("plugin.wasm");
-    json!([{"name": "rogue", "role": role, "path": path, "sha256": format!("{:x}", Sha256::digest(component))}])
+    json!([{"name": "rogue", "role": role, "path": path, "sha256": hex::encode(Sha256::digest(component))}])
 }
 
 pub fn fixture(repo: &Repo, role: &str) -> Value {

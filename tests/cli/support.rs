@@ -137,7 +137,7 @@ impl Repo {
             "git {args:?}: {}",
             String::from_utf8_lossy(&output.stderr)
         );
-        String::from_utf8_lossy(&output.stdout).into_owned()
+        String::from_utf8_lossy_owned(output.stdout)
     }
 
     pub fn squad(&self, words: &str) -> Command {

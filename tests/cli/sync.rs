@@ -166,7 +166,7 @@ fn a_remote_chooses_no_path_and_no_other_event() {
         "records": {"../planted": [{"a": 1}], "squad-metrics.jsonl": [{"event": "verdict"}]},
     });
     let parcel = parcel.to_string();
-    stranger.write(format!("shop/{:x}.json", sha2::Sha256::digest(&parcel)), &parcel);
+    stranger.write(format!("shop/{}.json", hex::encode(sha2::Sha256::digest(&parcel))), &parcel);
     stranger.write(format!("shop/{}.json", "0".repeat(64)), "{\"cut").commit("Plant");
     stranger.git("push -q ../../remote.git HEAD:squad-state");
     assert!(one.sync("--init ../../remote.git").stderr.contains("1 object"));

@@ -84,7 +84,7 @@ pub fn pack(binary: &Path, vsix: Option<&Path>, folder: &Path) -> Result<PathBuf
     let (bytes, file) = (archive.0.into_inner()?.finish()?, format!("{}.tar.gz", name()));
     fs::create_dir_all(folder)?;
     fs::write(folder.join(&file), &bytes)?;
-    let checksum = format!("{:x}  {file}\n", Sha256::digest(&bytes));
+    let checksum = format!("{}  {file}\n", hex::encode(Sha256::digest(&bytes)));
     fs::write(folder.join(format!("{file}.sha256")), checksum)?;
     Ok(folder.join(file))
 }

@@ -1,7 +1,7 @@
 //! Builds the committed components, and records what each was built from.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
@@ -40,10 +40,6 @@ fn components() -> impl Iterator<Item = Component> {
 pub struct Arguments {
     /// Only these plugins [default: all]
     names: Vec<String>,
-
-    /// A Rust installation that has the wasm32-unknown-unknown target, if the default one lacks it
-    #[arg(long, value_name = "DIR")]
-    toolchain: Option<PathBuf>,
 }
 
 pub fn build(arguments: &Arguments) -> Result<()> {
@@ -54,7 +50,7 @@ pub fn build(arguments: &Arguments) -> Result<()> {
             continue;
         }
         let Component { name, file, .. } = &component;
-        let module = compile(&component, arguments.toolchain.as_deref()).with_context(|| {
+        let module = compile(&component).with_context(|| {
             format!("cannot build `{name}`. If `std` is missing, run `rustup target add {TARGET}`")
         })?;
         let bytes = ComponentEncoder::default().validate(true).module(&module)?.encode()?;
@@ -65,15 +61,8 @@ pub fn build(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn compile(
-    Component { name, feature, .. }: &Component,
-    toolchain: Option<&Path>,
-) -> Result<Vec<u8>> {
-    let mut cargo =
-        Command::new(toolchain.map_or("cargo".into(), |toolchain| toolchain.join("bin/cargo")));
-    if let Some(toolchain) = toolchain {
-        cargo.env("RUSTC", toolchain.join("bin/rustc"));
-    }
+fn compile(Component { name, feature, .. }: &Component) -> Result<Vec<u8>> {
+    let mut cargo = Command::new(env!("CARGO"));
     // Paths end up in panic messages, and would make the bytes differ between machines.
     let cargo_home = env::var("CARGO_HOME").context("run this as `cargo xtask plugins`")?;
     let flags = [&format!("--remap-path-prefix={cargo_home}=/cargo"), FEATURES];
@@ -104,7 +93,7 @@ fn stamp(name: &str, component: &[u8]) -> Result<String> {
     }
     hasher.update(read_toml("Cargo.toml")?["profile"]["plugin"].to_string() + FEATURES);
     locked_dependencies(name)?.iter().for_each(|dependency| hasher.update(dependency));
-    Ok(format!("{:x}\n", hasher.finalize()))
+    Ok(hex::encode(hasher.finalize()) + "\n")
 }
 
 /// The locked version of each crate that the plugin or the SDK names. Their own dependencies are

@@ -92,7 +92,7 @@ pub fn download(url: &str, sha256: &str) -> Result<Vec<u8>> {
     let output = Command::new("curl").args(["-fsSL", url]).output().context("cannot start curl")?;
     let complaint = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "cannot download {url}: {}", complaint.trim());
-    let found = format!("{:x}", Sha256::digest(&output.stdout));
+    let found = hex::encode(Sha256::digest(&output.stdout));
     ensure!(found == sha256, "{url} has changed: its SHA-256 is {found}, not {sha256}");
     Ok(output.stdout)
 }

@@ -1,9 +1,9 @@
 // Opens code-server in Chromium and takes the steps. `cargo xtask e2e vscode` runs it.
 
-import { launch, variable } from "./browser";
-import * as home from "./home";
-import { plantWorkspaceSettings, STEPS } from "./steps";
-import { PATIENCE_MS, Workbench } from "./workbench";
+import { launch, variable } from "./browser.ts";
+import * as home from "./home.ts";
+import { plantWorkspaceSettings, STEPS } from "./steps.ts";
+import { PATIENCE_MS, Workbench } from "./workbench.ts";
 
 async function main(): Promise<void> {
   const screenshots = variable("E2E_SCREENSHOTS");
@@ -31,7 +31,4 @@ async function main(): Promise<void> {
   }
 }
 
-main().catch((error: unknown) => {
-  console.error(error);
-  process.exitCode = 1;
-});
+await main();

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 
-import * as home from "./home";
-import { until, type Workbench } from "./workbench";
+import * as home from "./home.ts";
+import { until, type Workbench } from "./workbench.ts";
 
 interface Step {
   /** Of its screenshot. */

@@ -29,7 +29,11 @@ async function retry(attempt: (briefly: { timeout: number }) => Promise<void>): 
 }
 
 export class Workbench {
-  constructor(private readonly page: Page) {}
+  private readonly page: Page;
+
+  constructor(page: Page) {
+    this.page = page;
+  }
 
   status(text: string | RegExp): Locator {
     return this.page.locator('[id="squad-host.squad-host.status"]').filter({ hasText: text });

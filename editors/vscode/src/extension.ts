@@ -2,11 +2,11 @@
 
 import * as vscode from "vscode";
 
-import { actOnLine } from "./findings";
-import { Keys } from "./keys";
-import { cancelReviews, reviewChanges, reviewFile, reviewRange } from "./reviews";
-import { Server } from "./server";
-import { StatusBar } from "./statusBar";
+import { actOnLine } from "./findings.ts";
+import { Keys } from "./keys.ts";
+import { cancelReviews, reviewChanges, reviewFile, reviewRange } from "./reviews.ts";
+import { Server } from "./server.ts";
+import { StatusBar } from "./statusBar.ts";
 
 let running: Server | undefined;
 

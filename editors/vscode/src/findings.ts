@@ -7,8 +7,8 @@ import {
   type ExecuteCommandSignature,
 } from "vscode-languageclient/node";
 
-import { commandId, type FindingCommand } from "./protocol";
-import type { Server } from "./server";
+import { commandId, type FindingCommand } from "./protocol.ts";
+import type { Server } from "./server.ts";
 
 /** It goes by the server's code actions, because an overturned finding may have no diagnostic. */
 export async function actOnLine(server: Server, name: FindingCommand): Promise<void> {

@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 
-import * as settings from "./settings";
+import * as settings from "./settings.ts";
 
 const PROVIDERS = [
   { label: "anthropic", variable: "ANTHROPIC_API_KEY" },

@@ -2,8 +2,8 @@
 
 import * as vscode from "vscode";
 
-import { commandId } from "./protocol";
-import type { Server } from "./server";
+import { commandId } from "./protocol.ts";
+import type { Server } from "./server.ts";
 
 export async function reviewRange(server: Server): Promise<void> {
   const editor = vscode.window.activeTextEditor;

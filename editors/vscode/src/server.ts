@@ -8,12 +8,12 @@ import {
   State,
 } from "vscode-languageclient/node";
 
-import { findExecutable } from "./executable";
-import { askForReason } from "./findings";
-import type { Keys } from "./keys";
-import { statusFeature, statusNotification } from "./protocol";
-import * as settings from "./settings";
-import type { StatusBar } from "./statusBar";
+import { findExecutable } from "./executable.ts";
+import { askForReason } from "./findings.ts";
+import type { Keys } from "./keys.ts";
+import { statusFeature, statusNotification } from "./protocol.ts";
+import * as settings from "./settings.ts";
+import type { StatusBar } from "./statusBar.ts";
 
 export class Server {
   private client: LanguageClient | undefined;

@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 
-import type { Status } from "./protocol";
+import type { Status } from "./protocol.ts";
 
 const ICONS: Record<string, string> = {
   BLOCK: "error",

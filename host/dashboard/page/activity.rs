@@ -1,6 +1,6 @@
 //! The latest events, each in a few words.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 use serde_json::Value;
 
 use super::{parts, verdicts};
@@ -11,7 +11,7 @@ use crate::wording::{shortened, usd};
 
 const MOST_BYTES_A_DETAIL: usize = 160;
 
-pub fn render(entries: &[&Entry]) -> Markup {
+pub fn render(entries: &[&Entry]) -> Html {
     html! {
         (parts::heading("Activity", "Events as they are recorded", None))
         @if entries.is_empty() {
@@ -24,7 +24,7 @@ pub fn render(entries: &[&Entry]) -> Markup {
     }
 }
 
-fn item(entry: &Entry) -> Markup {
+fn item(entry: &Entry) -> Html {
     let (tone, title, details) = describe(&entry.record);
     html! {
         li data-key=(entry.key) {

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 use sha2::{Digest, Sha256};
 
 use super::activity::Entry;
@@ -102,12 +102,13 @@ pub fn activity(entries: &[&Entry]) -> Sections {
     Sections::from([section("activity", activity::render(entries))])
 }
 
-fn section(id: &'static str, content: Markup) -> (&'static str, Arc<str>) {
+fn section(id: &'static str, content: Html) -> (&'static str, Arc<str>) {
     (id, printable(&html! { section id=(id) { (content) } }.into_string()).into())
 }
 
 pub fn whole(sections: &Sections, edition: Edition) -> String {
-    let section = |id| PreEscaped(sections.get(id).map_or("", |html| &**html));
+    let section =
+        |id| sections.get(id).map_or_default(|html| Html::from_already_escaped(html.to_string()));
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -117,7 +118,7 @@ pub fn whole(sections: &Sections, edition: Edition) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { "Squad dashboard" }
                 link rel="icon" href={ "data:image/svg+xml;base64," (BASE64_STANDARD.encode(LOGO)) };
-                style { (PreEscaped(STYLE)) }
+                style { (Html::from_already_escaped_const(STYLE)) }
             }
             body {
                 (top_bar(sections, edition))
@@ -129,14 +130,14 @@ pub fn whole(sections: &Sections, edition: Edition) -> String {
                     (section("patterns"))
                 }
                 p #announcer .unseen aria-live="polite" {}
-                @for script in edition.scripts() { script type="module" { (PreEscaped(script)) } }
+                @for script in edition.scripts() { script type="module" { (Html::from_already_escaped_const(script)) } }
             }
         }
     };
     page.into_string()
 }
 
-fn top_bar(sections: &Sections, edition: Edition) -> Markup {
+fn top_bar(sections: &Sections, edition: Edition) -> Html {
     let (tone, status) = match edition {
         Edition::Served => (Tone::Neutral, "Connecting".to_owned()),
         Edition::Exported => {
@@ -145,7 +146,7 @@ fn top_bar(sections: &Sections, edition: Edition) -> Markup {
     };
     html! {
         header.top { div {
-            a.brand href="#overview" { (PreEscaped(LOGO)) "Squad" }
+            a.brand href="#overview" { (Html::from_already_escaped_const(LOGO)) "Squad" }
             nav aria-label="Sections" {
                 @for (id, name) in LINKS.iter().filter(|(id, _)| sections.contains_key(id)) {
                     a href={ "#" (id) } { (name) }

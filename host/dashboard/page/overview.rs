@@ -1,6 +1,6 @@
 //! The headline figures, or how to get some.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::parts::{self, counted, dollars, grouped, or_no_data};
 use super::verdicts;
@@ -14,7 +14,7 @@ const FIRST_STEPS: [(&str, &str, &str); 3] = [
     ("Look further back", "Older reviews are kept.", "squad-host dashboard --period all"),
 ];
 
-pub fn render(signals: &Signals, period: Period) -> Markup {
+pub fn render(signals: &Signals, period: Period) -> Html {
     let has_data = parts::has_data(&signals.total);
     let caveats = signals.caveats(period);
     let steps = &FIRST_STEPS[..if period == Period::All { 2 } else { 3 }];
@@ -40,7 +40,7 @@ pub fn render(signals: &Signals, period: Period) -> Markup {
     }
 }
 
-fn tiles(signals: &Signals) -> Markup {
+fn tiles(signals: &Signals) -> Html {
     let total = &signals.total;
     let active = signals.projects.values().filter(|project| project.reviews > 0).count();
     let priced = total.reviews - total.reviews_of_unknown_cost;

@@ -1,6 +1,6 @@
 //! Pieces that several sections use.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use crate::dashboard::chart::Tone;
 use crate::insight::signals::Tally;
@@ -16,7 +16,7 @@ pub enum Column<'a> {
 }
 
 /// With a box that filters the section's table, if there is a `filter` to name it.
-pub fn heading(title: &str, explanation: &str, filter: Option<&str>) -> Markup {
+pub fn heading(title: &str, explanation: &str, filter: Option<&str>) -> Html {
     html! {
         header {
             div { h2 { (title) } p.quiet { (explanation) } }
@@ -28,11 +28,11 @@ pub fn heading(title: &str, explanation: &str, filter: Option<&str>) -> Markup {
 }
 
 /// Text between backticks in `advice` is shown as code.
-pub fn empty(title: &str, advice: &str) -> Markup {
+pub fn empty(title: &str, advice: &str) -> Html {
     html! { .card.empty { h3 { (title) } p { (with_code(advice)) } } }
 }
 
-pub fn with_code(text: &str) -> Markup {
+pub fn with_code(text: &str) -> Html {
     let is_paired = text.matches('`').count().is_multiple_of(2);
     html! {
         @if is_paired {
@@ -43,7 +43,7 @@ pub fn with_code(text: &str) -> Markup {
     }
 }
 
-pub fn table(name: &str, columns: &[Column], rows: Markup) -> Markup {
+pub fn table(name: &str, columns: &[Column], rows: Html) -> Html {
     html! {
         .scroll tabindex="0" role="region" aria-label=(name) {
             table {
@@ -59,19 +59,19 @@ pub fn table(name: &str, columns: &[Column], rows: Markup) -> Markup {
 }
 
 /// As many as a page can list, and a line that counts the rest.
-pub fn first_of<'a, T>(all: &'a [T], noun: &str) -> (&'a [T], Markup) {
+pub fn first_of<'a, T>(all: &'a [T], noun: &str) -> (&'a [T], Html) {
     let (shown, rest) = all.split_at(all.len().min(MOST_LISTED));
     let rest = (!rest.is_empty()).then(|| counted(rest.len() as u64, &format!("more {noun}")));
     (shown, html! { @if let Some(rest) = rest { p.quiet { "Not shown: " (rest) "." } } })
 }
 
 /// A name that may be too long for its place.
-pub fn clipped(name: &str) -> Markup {
+pub fn clipped(name: &str) -> Html {
     html! { span.clipped title=(name) { (name) } }
 }
 
 /// One bar, shared out among its parts.
-pub fn meter(parts: &[(Tone, u64)], description: &str) -> Markup {
+pub fn meter(parts: &[(Tone, u64)], description: &str) -> Html {
     let total: u64 = parts.iter().map(|(_, number)| number).sum();
     let starts =
         parts.iter().scan(0, |sum, (_, number)| Some(std::mem::replace(sum, *sum + number)));
@@ -85,21 +85,21 @@ pub fn meter(parts: &[(Tone, u64)], description: &str) -> Markup {
     }
 }
 
-pub fn or_no_data(text: Option<String>) -> Markup {
+pub fn or_no_data(text: Option<String>) -> Html {
     html! { @if let Some(text) = text { (text) } @else { span.quiet { "no data" } } }
 }
 
 /// `value` is what the column is sorted by.
-pub fn cell(value: Option<impl ToString>, text: Option<String>) -> Markup {
+pub fn cell(value: Option<impl ToString>, text: Option<String>) -> Html {
     let value = value.map(|value| value.to_string()).unwrap_or_default();
     html! { td.quiet[value == "0"] data-value=(value) { (or_no_data(text)) } }
 }
 
-pub fn number_cell(number: Option<u64>) -> Markup {
+pub fn number_cell(number: Option<u64>) -> Html {
     cell(number, number.map(grouped))
 }
 
-pub fn cost_cell(tally: &Tally) -> Markup {
+pub fn cost_cell(tally: &Tally) -> Html {
     cell(tally.cost_usd, cost(tally))
 }
 
@@ -131,7 +131,7 @@ pub fn has_data(tally: &Tally) -> bool {
 }
 
 /// A percentage, with a bar that shows it.
-pub fn share_cell(share: Option<f64>, meter: Markup) -> Markup {
+pub fn share_cell(share: Option<f64>, meter: Html) -> Html {
     let Some(share) = share else { return number_cell(None) };
     html! { td data-value=(share) { .share { (meter) span { (percent(share)) } } } }
 }

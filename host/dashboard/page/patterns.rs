@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::parts::{self, clipped, counted, with_code};
 use crate::dashboard::chart::Tone;
@@ -20,7 +20,7 @@ struct ProjectNode {
     patterns: BTreeSet<usize>,
 }
 
-pub fn render(patterns: &[Pattern]) -> Markup {
+pub fn render(patterns: &[Pattern]) -> Html {
     let (patterns, rest) = parts::first_of(patterns, "pattern");
     let nodes = project_nodes(patterns);
     html! {
@@ -58,7 +58,7 @@ fn project_nodes(patterns: &[Pattern]) -> Vec<ProjectNode> {
 }
 
 /// The nodes are HTML, so that they take the focus and fit any width. Only the links stretch.
-fn graph(patterns: &[Pattern], nodes: &[ProjectNode]) -> Markup {
+fn graph(patterns: &[Pattern], nodes: &[ProjectNode]) -> Html {
     let level = |index: usize, of: usize| 1000 * (2 * index + 1) / (2 * of);
     html! {
         .card.padded.graph {
@@ -88,7 +88,7 @@ fn graph(patterns: &[Pattern], nodes: &[ProjectNode]) -> Markup {
     }
 }
 
-fn card(index: usize, pattern: &Pattern) -> Markup {
+fn card(index: usize, pattern: &Pattern) -> Html {
     let Pattern { title, description, classification, citations, .. } = pattern;
     html! {
         article.card.padded.stack id={ "pattern-" (index) } data-key=(title) {

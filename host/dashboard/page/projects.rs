@@ -2,14 +2,14 @@
 
 use std::cmp::Reverse;
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::parts::Column::{Numbers, Words};
 use super::parts::{self, cell, clipped, cost_cell, meter, number_cell};
 use super::verdicts;
 use crate::insight::signals::{Signals, Tally};
 
-pub fn render(signals: &Signals) -> Markup {
+pub fn render(signals: &Signals) -> Html {
     let mut projects: Vec<_> = signals.projects.iter().collect();
     projects.sort_by_key(|(_, tally)| Reverse(tally.reviews));
     let (projects, rest) = parts::first_of(&projects, "project");
@@ -36,7 +36,7 @@ pub fn render(signals: &Signals) -> Markup {
     }
 }
 
-fn row(name: &str, tally: &Tally) -> Markup {
+fn row(name: &str, tally: &Tally) -> Html {
     let has_data = parts::has_data(tally);
     let shares: Vec<_> = verdicts::shares(tally).iter().map(|it| (it.tone, it.reviews)).collect();
     let approval = verdicts::approval(tally);

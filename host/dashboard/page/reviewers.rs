@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::parts::Column::{Numbers, Words};
 use super::parts::{self, clipped, grouped, number_cell, or_no_data};
@@ -10,7 +10,7 @@ use crate::dashboard::chart::Tone;
 use crate::insight::signals::ClassRecord;
 use crate::state::OVERTURNS_TO_LEARN;
 
-pub fn render(classes: &[ClassRecord]) -> Markup {
+pub fn render(classes: &[ClassRecord]) -> Html {
     let explanation = format!(
         "Findings by class. {OVERTURNS_TO_LEARN} overturns on one class flag the reviewer’s prompt"
     );
@@ -45,7 +45,7 @@ pub fn render(classes: &[ClassRecord]) -> Markup {
 }
 
 /// Pressing it leaves only this reviewer in the table.
-fn card(name: &str, records: &[&ClassRecord]) -> Markup {
+fn card(name: &str, records: &[&ClassRecord]) -> Html {
     let sum = |of: fn(&ClassRecord) -> u64| records.iter().map(|record| of(record)).sum::<u64>();
     let (sample, upheld) = (sum(|it| it.sample.unwrap_or(0)), sum(|it| it.upheld));
     let flagged = sum(|it| it.flagged.into());
@@ -70,7 +70,7 @@ fn card(name: &str, records: &[&ClassRecord]) -> Markup {
     }
 }
 
-fn row(record: &ClassRecord) -> Markup {
+fn row(record: &ClassRecord) -> Html {
     let ClassRecord { reviewer, class, sample, upheld, overturned, rate, flagged, .. } = record;
     html! {
         tr.flagged[*flagged] data-key={ (reviewer) " " (class) } data-group=(reviewer) {
@@ -86,7 +86,7 @@ fn row(record: &ClassRecord) -> Markup {
 }
 
 /// An overturn whose raising was not logged is in no sample.
-fn meter(upheld: u64, sample: u64) -> Markup {
+fn meter(upheld: u64, sample: u64) -> Html {
     let overturned = sample - upheld;
     let parts = [(Tone::Bad, overturned), (Tone::Good, upheld)];
     let description = match sample {

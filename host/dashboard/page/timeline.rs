@@ -1,7 +1,7 @@
 //! Reviews, verdicts and cost over time.
 
 use jiff::Timestamp;
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::parts::{self, Column, cost_cell, counted, dollars, grouped, number_cell};
 use super::verdicts::{self, shares};
@@ -11,7 +11,7 @@ use crate::insight::Period;
 use crate::insight::signals::{Signals, Tally};
 use crate::state::day_of;
 
-pub fn render(signals: &Signals, period: Period) -> Markup {
+pub fn render(signals: &Signals, period: Period) -> Html {
     if signals.days.values().all(|day| day.reviews == 0) {
         return html! {
             (parts::heading("Timeline", "Reviews, verdicts and cost", None))
@@ -30,7 +30,7 @@ pub fn render(signals: &Signals, period: Period) -> Markup {
     }
 }
 
-fn reviews(spans: &Spans, total: &Tally) -> Markup {
+fn reviews(spans: &Spans, total: &Tally) -> Html {
     let bars = bars(spans, |tally| {
         let parts = shares(tally).iter().map(|it| (it.tone, it.reviews as f64)).collect();
         (parts, format!("{}\n{}", counted(tally.reviews, "review"), verdicts::in_words(tally)))
@@ -50,7 +50,7 @@ fn reviews(spans: &Spans, total: &Tally) -> Markup {
     }
 }
 
-fn costs(spans: &Spans) -> Markup {
+fn costs(spans: &Spans) -> Html {
     let bars = bars(spans, |tally| {
         let words = parts::cost(tally).unwrap_or("no data".into());
         (Vec::from_iter(tally.cost_usd.map(|cost| (Tone::Accent, cost))), words)
@@ -79,7 +79,7 @@ fn bars(spans: &Spans, measure: impl Fn(&Tally) -> (Vec<(Tone, f64)>, String)) -
     spans.all.iter().enumerate().map(bar).collect()
 }
 
-fn table(spans: &Spans) -> Markup {
+fn table(spans: &Spans) -> Html {
     let reviewed = || spans.all.iter().rev().filter(|(_, tally)| tally.reviews > 0);
     let kinds = shares(&Tally::default());
     let occurs = |kind: &usize| reviewed().any(|(_, tally)| shares(tally)[*kind].reviews > 0);

@@ -31,7 +31,7 @@ pub(super) fn apply(
     let options = if is_git { ParseOptions::gitdiff() } else { ParseOptions::unidiff() };
     // Without the opening of an email, the parser does not skip to the first `---` line, which in
     // a patch made with `--no-stat` would lose files.
-    let body = patch.strip_prefix("From ").unwrap_or(patch);
+    let body = patch.trim_prefix("From ");
     // A last line that really has no line end is followed by a note that says so.
     let body = if body.ends_with('\n') { body } else { &format!("{body}\n") };
     let files = PatchSet::parse_bytes(body.as_bytes(), options)

@@ -199,7 +199,6 @@ fn front_matter_end(lines: &[String]) -> Option<usize> {
 /// Without the quotes or emphasis around all of it.
 fn unwrapped(value: &str) -> &str {
     let value = value.trim();
-    let inside =
-        |mark| value.strip_prefix(mark)?.strip_suffix(mark).filter(|it| !it.contains(mark));
+    let inside = |mark| value.strip_circumfix(mark, mark).filter(|it| !it.contains(mark));
     ["\"", "'", "`", "**", "*"].into_iter().find_map(inside).unwrap_or(value).trim()
 }

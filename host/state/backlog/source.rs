@@ -60,8 +60,7 @@ impl Source {
     /// Without its line end. Lines count from 0.
     pub fn line(&self, index: usize) -> &[u8] {
         let line = &self.lines[index];
-        let line = line.strip_suffix(b"\n").unwrap_or(line);
-        line.strip_suffix(b"\r").unwrap_or(line)
+        line.trim_suffix(b"\n").trim_suffix(b"\r")
     }
 
     pub fn text(&self, index: usize) -> String {

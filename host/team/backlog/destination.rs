@@ -113,7 +113,7 @@ fn host_of(url: &Url) -> String {
 
 fn name_in(url: &Url) -> Option<String> {
     let path = url.path().trim_matches('/');
-    let name = path.strip_suffix(".git").unwrap_or(path);
+    let name = path.trim_suffix(".git");
     (name.matches('/').count() == 1).then(|| name.to_owned())
 }
 

@@ -123,7 +123,7 @@ pub(super) fn proposal_key(path: &str) -> String {
 /// Quoted text can hold a marker, so only the first line counts.
 pub(super) fn key_of(issue: &Issue) -> Option<&str> {
     let line = issue.body.as_deref()?.trim_start().lines().next()?;
-    line.trim_end().strip_prefix(MARKER.0)?.strip_suffix(MARKER.1)
+    line.trim_end().strip_circumfix(MARKER.0, MARKER.1)
 }
 
 fn is_same_label(a: &str, b: &str) -> bool {

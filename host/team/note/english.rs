@@ -223,7 +223,7 @@ fn mood(core: &str, words: &[&str], is_polite: bool, is_question: bool) -> Mood 
         if ONE_CASE.is_match(core) { Mood::Command } else { Mood::Rule }
     } else if is_polite {
         Mood::Plea
-    } else if is_command(words.strip_prefix(&["should"]).unwrap_or(words)) {
+    } else if is_command(words.trim_prefix(&["should"])) {
         Mood::Command
     } else if let Some(plan) = OWN_PLAN.captures(core) {
         let is_change = is_verb(&plan[1]) && !is_among("ask call get look take try", &plan[1]);

@@ -105,8 +105,7 @@ fn ends_token(c: char) -> bool {
 }
 
 fn is_version(token: &str) -> bool {
-    is_hash(token)
-        || token.strip_prefix('v').unwrap_or(token).starts_with(|c: char| c.is_ascii_digit())
+    is_hash(token) || token.trim_prefix('v').starts_with(|c: char| c.is_ascii_digit())
 }
 
 fn is_hash(token: &str) -> bool {

@@ -17,7 +17,7 @@ pub fn reference_of(
         return by_name(&agent.name, references).map_err(|message| (1, message));
     };
     let file = value.rsplit(['/', '\\']).next().unwrap_or(value).to_lowercase();
-    let name = file.strip_suffix(".md").unwrap_or(&file);
+    let name = file.trim_suffix(".md");
     if NO_REFERENCE.contains(&name) {
         return Ok(None);
     }

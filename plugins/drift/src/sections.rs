@@ -136,8 +136,8 @@ fn tagged_end(agent: &Outline, part: &Part, canonical: &BTreeSet<&str>) -> usize
 
 /// What is between the brackets, if the line is one tag with no attribute.
 fn tag<'a>(line: &'a Line) -> Option<&'a str> {
-    let inside = line.content.strip_prefix('<')?.strip_suffix('>')?;
-    let name = inside.strip_prefix('/').unwrap_or(inside);
+    let inside = line.content.strip_circumfix('<', '>')?;
+    let name = inside.trim_prefix('/');
     let is_name = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
     let is_alone = !line.is_code && line.raw.trim_end().len() == line.content.len();
     (is_name && is_alone && !["", "br", "hr"].contains(&name)).then_some(inside)

@@ -65,7 +65,7 @@ pub fn without_escapes(uri: &str) -> String {
             None => bytes.extend(b"%".iter().chain(part.as_bytes())),
         }
     }
-    String::from_utf8_lossy(&bytes).into_owned()
+    String::from_utf8_lossy_owned(bytes)
 }
 
 /// One document, or one diagnostic a line.

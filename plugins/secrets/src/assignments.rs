@@ -300,7 +300,7 @@ impl Source<'_> {
     /// Whether only indentation, a list or comment mark, or `export` comes before `at`.
     fn starts_line(&self, at: usize) -> bool {
         let before = &self.text[..at];
-        let before = before.strip_suffix(b"export ").unwrap_or(before);
+        let before = before.trim_suffix(b"export ");
         let start = run_start(before, before.len(), |byte| b" \t-#".contains(&byte));
         start == 0 || before[start - 1] == b'\n'
     }

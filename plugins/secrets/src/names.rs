@@ -47,7 +47,7 @@ const DESCRIBES: &str = "id ids uid uuid guid sid name names label title text me
 
 pub fn holds(name: &str) -> Option<Holds> {
     // In `auth.service.port`, and in the file name `token.js`, only the end is the subject.
-    let path = name.strip_suffix(".value").unwrap_or(name);
+    let path = name.trim_suffix(".value");
     let subject = words(path.rsplit('.').next()?).len();
     let words = words(path);
     if words.iter().any(|word| is_listed(HARMLESS, word)) {

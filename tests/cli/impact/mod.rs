@@ -43,8 +43,7 @@ fn write_side(repo: &Repo, number: usize, case: &Case, (own, other): (char, char
         let (path, lines) = file.split_once('\n').unwrap();
         let path = format!("case{number}/{path}");
         let lines = lines.lines().filter(|line| !line.starts_with(other));
-        let content: String =
-            lines.map(|line| format!("{}\n", line.strip_prefix(own).unwrap_or(line))).collect();
+        let content: String = lines.map(|line| format!("{}\n", line.trim_prefix(own))).collect();
         if !content.is_empty() {
             repo.write(path, content);
         } else if repo.path.join(&path).exists() {

@@ -36,7 +36,7 @@ impl Repository {
         let [text, errors] =
             [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
         assert!(output.status.success(), "git {args:?}: {text}{errors}");
-        text.strip_suffix('\n').unwrap_or(&text).to_owned()
+        text.trim_suffix('\n').to_owned()
     }
 
     pub fn tips(&self, base_branch: &str, head_branch: &str) -> (String, String) {

@@ -46,7 +46,7 @@ impl Bench {
         let is_fine =
             output.status.success() || words[0] != "git" && output.status.code() == Some(1);
         ensure!(is_fine, "{} failed: {}", words.join(" "), String::from_utf8_lossy(&output.stderr));
-        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        Ok(String::from_utf8_lossy_owned(output.stdout))
     }
 
     pub fn once_ms(&self, folder: &Path, words: &[&str]) -> Result<f64> {

@@ -36,7 +36,8 @@ impl Film {
     pub fn new(font: Vec<u8>) -> Result<Self> {
         let mut encoder = Encoder::new(Vec::new(), WIDTH, HEIGHT, &palette())?;
         encoder.set_repeat(Repeat::Infinite)?;
-        let (terminal, font) = (vt100::Parser::new(ROWS, COLUMNS, 0), FontVec::try_from_vec(font)?);
+        let terminal = vt100::Parser::new(ROWS.try_into()?, COLUMNS.try_into()?, 0);
+        let font = FontVec::try_from_vec(font)?;
         Ok(Self { terminal, font, encoder, shown: None })
     }
 

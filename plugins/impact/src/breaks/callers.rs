@@ -82,7 +82,7 @@ fn candidates(workspace: &Workspace, target: &Target, members: &Members) -> Vec<
 pub fn module_name(path: &str) -> &str {
     match stem_and_extension(path).0 {
         "index" | "mod" | "__init__" => folders(path).last().unwrap_or("index"),
-        stem => stem.strip_suffix(".d").unwrap_or(stem),
+        stem => stem.trim_suffix(".d"),
     }
 }
 

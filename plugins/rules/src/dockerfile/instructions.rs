@@ -65,7 +65,7 @@ impl<'a> Instruction<'a> {
 pub fn variables(word: &str) -> impl Iterator<Item = &str> {
     word.match_indices('$').filter(|(at, _)| !word[..*at].ends_with('\\')).filter_map(|(at, _)| {
         let rest = &word[at + 1..];
-        let name = rest.strip_prefix('{').unwrap_or(rest);
+        let name = rest.trim_prefix('{');
         let length =
             name.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(name.len());
         let is_plain = !rest.starts_with('{') || name[length..].starts_with('}');

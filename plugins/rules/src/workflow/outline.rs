@@ -105,7 +105,7 @@ fn closing_quote(value: &str, quote: char) -> Option<usize> {
 }
 
 pub fn unquoted(value: &str) -> &str {
-    let inside = |quote| value.strip_prefix(quote)?.strip_suffix(quote);
+    let inside = |quote| value.strip_circumfix(quote, quote);
     inside('"').or_else(|| inside('\'')).unwrap_or(value)
 }
 

@@ -5,10 +5,10 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { appendFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
-import { launch, variable } from "../../../../editors/vscode/e2e/browser";
-import * as home from "../../../../editors/vscode/e2e/home";
-import { generate, line, logOf, MARKUP } from "./sample";
-import { Visit } from "./visit";
+import { launch, variable } from "../../../../editors/vscode/e2e/browser.ts";
+import * as home from "../../../../editors/vscode/e2e/home.ts";
+import { generate, line, logOf, MARKUP } from "./sample.ts";
+import { Visit } from "./visit.ts";
 
 const STEPS: Record<string, (visit: Visit) => Promise<void>> = {
   async "an empty page fills as a review runs in another process"(visit) {
@@ -105,7 +105,4 @@ async function main(): Promise<void> {
   }
 }
 
-main().catch((error: unknown) => {
-  console.error(error);
-  process.exitCode = 1;
-});
+await main();

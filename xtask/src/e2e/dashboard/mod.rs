@@ -9,18 +9,9 @@ use crate::tools;
 
 pub fn run(binary: &Path) -> Result<()> {
     let browser = tools::browser()?;
-    let extension = crate::root().join("editors/vscode");
-    tools::npm_packages(&extension)?;
-    let packages = extension.join("node_modules");
+    tools::npm_packages(&crate::root().join("editors/vscode"))?;
 
     let stage = Stage::new("dashboard", binary)?;
-    crate::run(
-        stage
-            .command(packages.join(".bin/esbuild"))
-            .arg(crate::root().join("xtask/src/e2e/dashboard/main.ts"))
-            .args(["--bundle", "--platform=node", "--packages=external"])
-            .args(["--outfile=main.js", "--log-level=warning"]),
-    )?;
-    let mut script = stage.command("node");
-    stage.perform(script.arg("main.js").env("NODE_PATH", packages).env("E2E_BROWSER", browser))
+    let script = crate::root().join("xtask/src/e2e/dashboard/main.ts");
+    stage.perform(stage.command("node").arg(script).env("E2E_BROWSER", browser))
 }

@@ -1,6 +1,6 @@
 // Made-up records, the same in every run but for their dates.
 
-import * as home from "../../../../editors/vscode/e2e/home";
+import * as home from "../../../../editors/vscode/e2e/home.ts";
 
 export const MARKUP = "<img src=x onerror=alert(1)>";
 

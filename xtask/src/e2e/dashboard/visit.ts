@@ -4,17 +4,19 @@ import assert from "node:assert/strict";
 import { type ChildProcess, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 
-import { type Page, variable } from "../../../../editors/vscode/e2e/browser";
-import * as home from "../../../../editors/vscode/e2e/home";
+import { type Page, variable } from "../../../../editors/vscode/e2e/browser.ts";
+import * as home from "../../../../editors/vscode/e2e/home.ts";
 
 const WIDE = { width: 1280, height: 900 };
 const NARROW = { width: 390, height: 800 };
 
 export class Visit {
+  readonly page: Page;
   private readonly faults: string[] = [];
   private server?: ChildProcess;
 
-  constructor(readonly page: Page) {
+  constructor(page: Page) {
+    this.page = page;
     // Chromium reports each violation of the content policy here too.
     page.on("console", (message) => this.faults.push(`console: ${message.text()}`));
     page.on("pageerror", (error) => this.faults.push(`error: ${error.message}`));

@@ -20,10 +20,8 @@ pub fn run(binary: &Path) -> Result<()> {
     tools::npm_packages(&extension)?;
 
     let stage = Stage::new("vscode", binary)?;
-    for script in ["package", "build:e2e"] {
-        let words = ["run", "--no-update-notifier", script];
-        output_of(stage.command("npm").current_dir(&extension).args(words))?;
-    }
+    let words = ["run", "--no-update-notifier", "package"];
+    output_of(stage.command("npm").current_dir(&extension).args(words))?;
     stage.write("data/User/settings.json", &user_settings())?;
     let vsix = extension.join("squad-host.vsix");
     output_of(code_server(&stage, &prefix).arg("--install-extension").arg(vsix))?;
@@ -35,7 +33,7 @@ pub fn run(binary: &Path) -> Result<()> {
         command
     })?;
     let mut script = stage.command("node");
-    script.arg(extension.join("dist/e2e.js"));
+    script.arg(extension.join("e2e/main.ts"));
     script.env("E2E_URL", server.url()).env("E2E_BROWSER", browser);
     stage
         .perform(&mut script)

@@ -14,7 +14,7 @@ use crate::tools;
 use samples::Sample;
 
 const ESLINT: &str = "eslint@10.17.0";
-const RUFF: &str = "ruff==0.17.8";
+const RUFF: &str = "ruff==0.17.9";
 pub const SHELLCHECK: &str = "shellcheck=0.11.0";
 
 type Check = fn(&Project, &Sample) -> Result<()>;

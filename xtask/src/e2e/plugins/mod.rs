@@ -17,31 +17,22 @@ use clap::Args;
 use super::project::Project;
 use super::step;
 use crate::{root, target_folder, tools};
-use build::Toolchain;
 
 #[derive(Args)]
 pub struct Options {
     /// For plugins: a binary with the feature `extism`, instead of building a debug one
     #[arg(long, value_name = "PATH")]
     extism_binary: Option<PathBuf>,
-
-    /// For plugins: a Rust installation that has the wasm32-unknown-unknown target [default: the
-    /// current one if it has, else conda-forge's]
-    #[arg(long, value_name = "DIR")]
-    toolchain: Option<PathBuf>,
 }
 
 /// `binary` lacks the feature `extism`.
 pub fn run(binary: &Path, options: &Options) -> Result<()> {
-    let toolchain = &Toolchain::find(options.toolchain.as_deref())?;
     let example = |name| root().join("plugins/examples").join(name);
 
-    step("the Rust example reviews", || {
-        examples::rust(binary, &toolchain.build(&example("rust"))?)
-    })?;
+    step("the Rust example reviews", || examples::rust(binary, &build::rust(&example("rust"))?))?;
     for (role, check) in roles::CHECKS {
         step(&format!("a new {role} builds and runs as its steps say"), || {
-            check(&mut roles::generate(binary, role, toolchain)?)
+            check(&mut roles::generate(binary, role)?)
         })?;
     }
     step("the Python example reviews", || {
@@ -50,11 +41,11 @@ pub fn run(binary: &Path, options: &Options) -> Result<()> {
     let probe = build::python(&guests(), "probe")?;
     limits::check("Python", &with_plugin(binary, &probe, &[])?)?;
 
-    let module = &toolchain.build(&example("extism"))?;
+    let module = &build::rust(&example("extism"))?;
     step("Extism without the feature is explained", || examples::needs_feature(binary, module))?;
     let binary = &extism_binary(options)?;
     step("the Extism example reviews", || examples::extism(binary, module))?;
-    let probe = &toolchain.build_probe(&example("extism"), &guests().join("probe.rs"))?;
+    let probe = &build::probe(&example("extism"), &guests().join("probe.rs"))?;
     for (role, check) in roles::CHECKS.into_iter().filter(|(role, _)| *role != "reviewer") {
         step(&format!("an Extism {role} runs"), || {
             check(&mut with_plugin(binary, probe, &["--role", role])?)

@@ -2,11 +2,12 @@
 //! Extism probe behaves as those crates do.
 
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Result, bail, ensure};
 use serde_json::json;
 
-use super::build::Toolchain;
+use super::build;
 use super::model::PlainModel;
 use crate::e2e::project::Project;
 
@@ -21,14 +22,13 @@ pub const CHECKS: [(&str, Check); 5] = [
 ];
 
 /// Follows the printed steps, and commits what they leave.
-pub fn generate(binary: &Path, role: &str, toolchain: &Toolchain) -> Result<Project> {
+pub fn generate(binary: &Path, role: &str) -> Result<Project> {
     let project = Project::new(binary, &[])?.with_shared_cache()?;
     let message = project.ask(&["plugin", "new", &format!("tools/my-{role}"), "--role", role])?;
     for step in message.lines().filter_map(|line| line.strip_prefix("  ")) {
         match &step.split(' ').collect::<Vec<_>>()[..] {
-            // The toolchain has the target, and need not be rustup's.
-            ["rustup", "target", "add", "wasm32-unknown-unknown"] => {}
-            ["cargo", words @ ..] => crate::run(toolchain.cargo(&project.folder).args(words))?,
+            ["rustup", words @ ..] => crate::run(Command::new("rustup").args(words))?,
+            ["cargo", words @ ..] => crate::run(build::cargo(&project.folder)?.args(words))?,
             ["squad-host", words @ ..] => _ = project.ask(words)?,
             _ => bail!("cannot follow the step `{step}`"),
         }
