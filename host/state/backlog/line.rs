@@ -79,18 +79,35 @@ impl<'a> Line<'a> {
     }
 
     fn field(&self, key: &str) -> Option<(Range<usize>, &'a [u8])> {
-        let fields = self.comment.clone()?.1;
-        let mut all = FIELD.captures_iter(&self.bytes[fields.clone()]);
-        let found = all.find(|field| field[1].eq_ignore_ascii_case(key.as_bytes()))?;
-        let (whole, value) = (found.get(0)?, found.iter().skip(2).flatten().next()?);
-        Some((fields.start + whole.start()..fields.start + whole.end(), value.as_bytes()))
+        self.fields(key).next()
+    }
+
+    fn fields(&self, key: &str) -> impl Iterator<Item = (Range<usize>, &'a [u8])> {
+        let fields = self.comment.as_ref().map_or(0..0, |(_, fields)| fields.clone());
+        let all = FIELD.captures_iter(&self.bytes[fields.clone()]);
+        all.filter(|field| field[1].eq_ignore_ascii_case(key.as_bytes())).filter_map(move |found| {
+            let (whole, value) = (found.get(0)?, found.iter().skip(2).flatten().next()?);
+            Some((fields.start + whole.start()..fields.start + whole.end(), value.as_bytes()))
+        })
     }
 
     /// The line with that field set or, for no value, removed.
     pub fn with(&self, key: &str, value: Option<&str>) -> Vec<u8> {
-        let field = value.map(|value| field(key, value)).unwrap_or_default();
+        let mut field = value.map(|value| field(key, value)).unwrap_or_default();
         match (self.field(key), &self.comment) {
-            (Some((old, _)), _) => self.spliced(old, &field),
+            // Any later copy goes too, or it would take the place of the first.
+            (Some(_), _) => {
+                let (mut line, mut copied) = (Vec::new(), 0);
+                for (old, _) in self.fields(key) {
+                    line.extend(&self.bytes[copied..old.start]);
+                    line.extend(std::mem::take(&mut field).into_bytes());
+                    // After a quote, the next field needs no space. It must not join another.
+                    let next = self.bytes[old.end];
+                    line.extend((!next.is_ascii_whitespace()).then_some(b' '));
+                    copied = old.end;
+                }
+                [&line, &self.bytes[copied..]].concat()
+            }
             (None, Some((_, fields))) => self.spliced(fields.end..fields.end, &field),
             (None, None) if value.is_none() => self.bytes.to_vec(),
             (None, None) => {
@@ -167,6 +184,13 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn every_copy_of_a_field_is_removed() {
+        let line = br#"- [ ] A <!-- squad: id=1 status="approved"sprint=2 Status=approved -->"#;
+        let edited = Line::parse(line).unwrap().with("status", None);
+        assert_eq!(edited, b"- [ ] A <!-- squad: id=1 sprint=2 -->");
+    }
 
     fn awkward_text() -> impl Strategy<Value = String> {
         let pieces = "a é | * ` \\ < > <!-- --> squad: id=1 status=approved & &lt; &amp; &#10; # ; \
