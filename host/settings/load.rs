@@ -8,10 +8,11 @@ use clap::ValueEnum;
 use serde_json::Value;
 
 use super::layer::{self, Layer};
-use super::{Provider, Risky, Settings, environment};
+use super::{Provider, Risky, Settings, environment, json};
 use crate::disk::{self, Files, InFile};
 
 pub const REPOSITORY_FILE: &str = ".review-squad/config.json";
+const CLAUDE_KEY: &str = "reviewSquad";
 pub(super) const FILE_LIMIT: usize = 1 << 20;
 
 pub struct Sources<'a> {
@@ -51,7 +52,8 @@ impl Sources<'_> {
         }
         if let Some(path) = &self.user_file {
             let name = path.display().to_string();
-            stack.push(own_file(path).context(InFile::whole(&name))?, &name, path.parent())?;
+            let layer = own_file(path).and_then(|bytes| layer::parse(&bytes));
+            stack.push(layer.context(InFile::whole(&name))?, &name, path.parent())?;
         }
 
         let bytes = self
@@ -127,12 +129,15 @@ impl Stack {
     /// Other programs write this file and share the key, so what cannot be used is only reported.
     fn push_claude_settings(&mut self, path: &Path, notices: &mut Vec<String>) {
         let name = path.display().to_string();
-        let section = own_file(path).and_then(|mut file| match file.shift_remove("reviewSquad") {
-            None => Ok(Layer::new()),
-            Some(Value::Object(section)) => Ok(section),
-            Some(_) => bail!("`reviewSquad` must be an object"),
-        });
-        let problems: Vec<anyhow::Error> = match section.context(name.clone()) {
+        let read = || -> Result<Layer> {
+            let mut file = json::read_part(&own_file(path)?, |key| key == CLAUDE_KEY)?;
+            match file.get_mut(CLAUDE_KEY).map(Value::take) {
+                None => Ok(Layer::new()),
+                Some(Value::Object(section)) => Ok(section),
+                Some(_) => bail!("`{CLAUDE_KEY}` must be an object"),
+            }
+        };
+        let problems: Vec<anyhow::Error> = match read().context(name.clone()) {
             Ok(section) => section
                 .into_iter()
                 .filter_map(|entry| {
@@ -145,6 +150,6 @@ impl Stack {
     }
 }
 
-fn own_file(path: &Path) -> Result<Layer> {
-    layer::parse(&disk::read_own(path, FILE_LIMIT)?.unwrap_or_default())
+fn own_file(path: &Path) -> Result<Vec<u8>> {
+    Ok(disk::read_own(path, FILE_LIMIT)?.unwrap_or_default())
 }

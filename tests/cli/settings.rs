@@ -12,7 +12,7 @@ fn a_stronger_layer_wins_and_ignore_adds_up() {
     assert_eq!(project(&repo), "shop");
     repo.write(
         "../.claude/settings.json",
-        r#"{"model": "x", "reviewSquad": {"project": "claude"}}"#,
+        r#"{"model": "x", "model": "y", "env": {"A": 1, "A": 2}, "reviewSquad": {"project": "claude"}}"#,
     );
     assert_eq!(project(&repo), "claude");
     repo.write("../.config/squad-host/config.json", r#"{"project": "user", "ignore": ["*.log"]}"#);
