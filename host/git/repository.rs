@@ -232,9 +232,16 @@ pub(super) fn feed(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
 
 /// The fields of `-z` output.
 pub(super) fn fields(output: &[u8]) -> impl Iterator<Item = &[u8]> {
-    output
-        .split_inclusive(|byte| *byte == 0)
-        .map(|field| field.strip_suffix(b"\0").unwrap_or(field))
+    output.split_inclusive(|byte| *byte == 0).map(|field| field.trim_suffix(b"\0"))
+}
+
+/// The path and object id of each entry in the output of `ls-tree -z`.
+pub(super) fn tree_entries(output: &[u8]) -> impl Iterator<Item = (String, String)> {
+    fields(output).filter_map(|entry| {
+        let entry = String::from_utf8_lossy(entry);
+        let (about, path) = entry.split_once('\t')?;
+        Some((path.to_owned(), about.rsplit_once(' ')?.1.to_owned()))
+    })
 }
 
 fn checked(output: Output) -> Result<Vec<u8>> {

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::repository::{Repository, ScratchIndex, feed, fields, run};
+use super::repository::{Repository, ScratchIndex, feed, run, tree_entries};
 use super::{Login, Remote};
 use crate::change::decode;
 use crate::{digest, disk};
@@ -70,15 +70,13 @@ impl<'a> Shelf<'a> {
         let listed =
             self.repository.run(&["ls-tree", "-z", tip, "--", &format!("{}/", self.folder)])?;
         let mut files = Vec::new();
-        for entry in fields(&listed).map(decode) {
-            let Some((about, path)) = entry.split_once('\t') else { continue };
-            let (id, name) = (about.rsplit(' ').next(), path.rsplit('/').next());
-            let Some((id, name)) = id.zip(name).filter(|(_, name)| is_wanted(name)) else {
+        for (path, id) in tree_entries(&listed) {
+            let Some(name) = path.rsplit('/').next().filter(|name| is_wanted(name)) else {
                 continue;
             };
             let read =
                 |_, body: &mut dyn Read| Ok(disk::read_limited(body, limit).unwrap_or_default());
-            files.push((name.to_owned(), self.repository.object(id, read)?.unwrap_or_default()));
+            files.push((name.to_owned(), self.repository.object(&id, read)?.unwrap_or_default()));
         }
         Ok(files)
     }

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::Workspace;
 use super::entry::{Entry, Source};
-use super::repository::fields;
+use super::repository::tree_entries;
 use crate::change::{Commit, Content, Side, Surroundings, Text};
 
 /// The repository around a change: the base commit, with the changed files laid over it.
@@ -65,13 +65,7 @@ impl Snapshot {
     fn list_base(&self) -> Option<Vec<(String, String)>> {
         let repository = self.workspace.repository().ok()?;
         let listed = repository.run(&["ls-tree", "-r", "-z", self.base.as_ref()?]).ok()?;
-        let entry = |line: &[u8]| {
-            let (about, path) = line.split_at(memchr::memchr(b'\t', line)?);
-            let id = &about[memchr::memrchr(b' ', about)?..];
-            let text = |after_gap: &[u8]| String::from_utf8_lossy(&after_gap[1..]).into_owned();
-            Some((text(path), text(id)))
-        };
-        let mut entries: Vec<_> = fields(&listed).filter_map(entry).collect();
+        let mut entries: Vec<_> = tree_entries(&listed).collect();
         entries.sort();
         Some(entries)
     }

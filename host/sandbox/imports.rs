@@ -160,9 +160,8 @@ impl Call<Imports> {
         } else if side == Side::New {
             return repo.parsed_at(path).map_or(Ok(None), |parsed| flat(&parsed));
         }
-        let text = repo.read(path, side).filter(|text| Tree::can_hold(text));
-        text.map(|text| Ok(Tree::parse(language, &text, None, self.deadline)?.flatten(folded)))
-            .transpose()
+        let Some(text) = repo.read(path, side) else { return Ok(None) };
+        Ok(Tree::parse(language, &text, None, self.deadline)?.map(|tree| tree.flatten(folded)))
     }
 
     fn tree(&self, side: Side) -> wasmtime::Result<Option<(&Tree, &Text)>> {

@@ -16,6 +16,7 @@ const KEPT_BYTES: usize = 256 << 20;
 const PARSED_BYTES: usize = 3 << 20;
 /// Plugins choose the endings, so no more lists than this are kept.
 const MOST_SCOPES: usize = 64;
+/// Files to read. Those in memory are searched sooner than threads start.
 const FEWEST_FOR_THREADS: usize = 200;
 
 /// The authored files that have one of some endings.
@@ -121,7 +122,11 @@ impl Repo {
             .collect();
         let found =
             |path: &&String| self.kept(path).is_some_and(holds_word).then(|| (*path).clone());
-        if likely.len() < FEWEST_FOR_THREADS {
+        let unread = {
+            let texts = &lock(&self.searched).0;
+            likely.iter().filter(|path| !texts.contains_key(**path)).count()
+        };
+        if unread < FEWEST_FOR_THREADS {
             return likely.iter().filter_map(found).collect();
         }
         parallel::map(&likely, found).into_iter().flatten().collect()

@@ -24,7 +24,7 @@ pub use rules::{Level, RuleCache, RuleMatch};
 pub use team_rules::TeamRule;
 pub use tree::{SyntaxError, Tree};
 
-use crate::change::{ChangedFile, Origin, Side, Text};
+use crate::change::{ChangedFile, Origin, Side};
 
 /// For a parse that the host needs itself, and not on behalf of a plugin.
 pub const PARSE_TIME: Duration = Duration::from_secs(60);
@@ -57,11 +57,9 @@ impl ParsedFile {
 
     /// Nothing if there is no grammar, or on that side no text or too much.
     pub fn tree(&self, side: Side, deadline: Instant) -> Result<Option<&Tree>, Overrun> {
-        let parse = || {
-            let source = self.language.zip(self.file.text(side).filter(|it| Tree::can_hold(it)));
-            let parse =
-                |(language, text): (_, &Text)| Tree::parse(language, text, self.latest(), deadline);
-            source.map(parse).transpose()
+        let parse = || match self.language.zip(self.file.text(side)) {
+            Some((language, text)) => Tree::parse(language, text, self.latest(), deadline),
+            None => Ok(None),
         };
         let slot = if side == Side::Old { &self.old } else { &self.new };
         slot.get_or_init(parse).as_ref().map(Option::as_ref).map_err(|error| *error)

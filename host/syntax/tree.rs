@@ -32,24 +32,20 @@ pub(super) enum Next {
 }
 
 impl Tree {
-    pub fn can_hold(text: &str) -> bool {
-        text.len() <= limits::CODE_BYTES
-    }
-
     /// Nothing if there is no grammar for the file, or it is too large or takes too long.
     pub fn of(path: &str, text: &str) -> Option<Self> {
-        let language = Language::of(path).filter(|_| Self::can_hold(text))?;
-        Self::parse(language, text, None, Instant::now() + super::PARSE_TIME).ok()
+        Self::parse(Language::of(path)?, text, None, Instant::now() + super::PARSE_TIME).ok()?
     }
 
-    /// What `similar` shares with the text is not parsed again.
+    /// Nothing if the text is too large. What `similar` shares with the text is not parsed again.
     pub fn parse(
         language: Language,
         text: &str,
         similar: Option<&Self>,
         deadline: Instant,
-    ) -> Result<Self, Overrun> {
-        Self::parse_within(language, text, similar, (deadline, limits::PARSE_STEPS))
+    ) -> Result<Option<Self>, Overrun> {
+        let parse = || Self::parse_within(language, text, similar, (deadline, limits::PARSE_STEPS));
+        (text.len() <= limits::CODE_BYTES).then(parse).transpose()
     }
 
     fn parse_within(
@@ -212,7 +208,7 @@ mod tests {
         fn reuse_does_not_change_the_tree(old in python(), new in python()) {
             let deadline = Instant::now() + crate::syntax::PARSE_TIME;
             let (old, fresh) = (Tree::of("a.py", &old).unwrap(), Tree::of("a.py", &new).unwrap());
-            let reused = Tree::parse(old.language, &new, Some(&old), deadline).unwrap();
+            let reused = Tree::parse(old.language, &new, Some(&old), deadline).unwrap().unwrap();
             prop_assert_eq!(reused.root().to_sexp(), fresh.root().to_sexp());
         }
     }
