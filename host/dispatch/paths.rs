@@ -89,3 +89,17 @@ pub(super) fn require_apart(tasks: &[(&str, &[String])]) -> Result<()> {
 pub(super) fn covers(allowed: &[String], path: &str) -> bool {
     allowed.iter().any(|own| Path::new(path).starts_with(own))
 }
+
+#[test]
+fn tasks_are_apart_unless_one_covers_a_path_of_another() {
+    mangle::check(2000, &["a/b\nsrc/É\x0ca/bc\nA/c/d\x0csrc/e\nb"], |text| {
+        let is_plain = |path: &&str| path.split('/').all(|part| !["", ".", ".."].contains(&part));
+        let paths = |task: &str| Vec::from_iter(task.lines().filter(is_plain).map(String::from));
+        let tasks = mangle::parts::<3>(text).map(paths);
+        let folded = |task: usize| Vec::from_iter(tasks[task].iter().map(|it| fold_case(it)));
+        let overlaps =
+            |a: usize, b: usize| a != b && folded(b).iter().any(|it| covers(&folded(a), it));
+        let is_shared = (0..3).any(|a| (0..3).any(|b| overlaps(a, b)));
+        assert_eq!(require_apart(&tasks.each_ref().map(|it| ("", &it[..]))).is_err(), is_shared);
+    });
+}

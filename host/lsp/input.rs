@@ -1,16 +1,13 @@
 //! Passes on the client's messages. tower-lsp stops for good at one that it cannot read, and an
 //! editor may well send a buffer with a stray byte or half a surrogate pair in it.
 
-use std::sync::Arc;
-
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 use tokio::io::{
-    self, AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader,
+    self, AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt,
+    BufReader,
 };
 use tower_lsp::jsonrpc::{Id, Request, Response};
-
-use super::editor::Editor;
 
 /// Above any file that can be reviewed, even with every character escaped.
 const MESSAGE_BYTES: u64 = 128 << 20;
@@ -18,14 +15,18 @@ const HEADER_BYTES: usize = 4096;
 const LENGTH_HEADER: &str = "content-length:";
 pub const CHUNK_BYTES: usize = 256 << 10;
 
-/// Until stdin ends.
-pub async fn forward(editor: Arc<Editor>, mut server: impl AsyncWrite + Unpin) -> Result<()> {
-    let mut client = BufReader::with_capacity(CHUNK_BYTES, io::stdin());
+/// Until the client's stream ends.
+pub async fn forward(
+    client: impl AsyncRead + Unpin,
+    mut server: impl AsyncWrite + Unpin,
+    complain: impl Fn(&str),
+) -> Result<()> {
+    let mut client = BufReader::with_capacity(CHUNK_BYTES, client);
     let mut is_first = true;
     while let Some(length) = next_length(&mut client, std::mem::take(&mut is_first)).await? {
         let mut body = (&mut client).take(length);
         if length > MESSAGE_BYTES {
-            editor.complain(&format!(
+            complain(&format!(
                 "a message of over {} MiB was left out. A file that large is not checked",
                 MESSAGE_BYTES >> 20
             ));
@@ -34,11 +35,9 @@ pub async fn forward(editor: Arc<Editor>, mut server: impl AsyncWrite + Unpin) -
         }
         let mut bytes = Vec::with_capacity(length as usize);
         body.read_to_end(&mut bytes).await?;
-        let json = String::from_utf8(bytes)
-            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
-        let json = without_lone_surrogates(json);
+        let json = without_lone_surrogates(String::from_utf8_lossy_owned(bytes));
         let message = rewritten(&json).or_else(|| {
-            editor.complain("a message from the editor was left out, as it is not JSON-RPC");
+            complain("a message from the editor was left out, as it is not JSON-RPC");
             stand_in(&json)
         });
         drop(json);

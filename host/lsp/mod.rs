@@ -70,7 +70,11 @@ async fn run() -> Result<bool> {
         }
     });
     let (messages, pipe) = tokio::io::duplex(input::CHUNK_BYTES);
-    let forwarding = tokio::spawn(input::forward(editor.clone(), pipe));
+    let complain = {
+        let editor = editor.clone();
+        move |problem: &str| editor.complain(problem)
+    };
+    let forwarding = tokio::spawn(input::forward(tokio::io::stdin(), pipe, complain));
     let server = tower_lsp::Server::new(messages, tokio::io::stdout(), socket);
     let serving = server.concurrency_level(HANDLERS_AT_ONCE).serve(service);
     tokio::pin!(serving);

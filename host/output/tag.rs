@@ -16,8 +16,9 @@ pub fn read_tag(line: &str) -> Option<[String; 3]> {
         let part = parts.next()?.replace("**", "");
         let start = part.to_ascii_uppercase().find(label)? + label.len();
         let value = unescape(part[start..].trim());
-        let is_placeholder = value.starts_with('<') && value.ends_with('>');
-        (!value.is_empty() && !is_placeholder).then_some(value)
+        let bare = value.trim_matches('`');
+        let is_placeholder = bare.starts_with('<') && bare.ends_with('>');
+        (!bare.is_empty() && !is_placeholder).then_some(value)
     };
     let name = |value: String| value.trim_matches('`').to_lowercase();
     Some([name(field("REVIEWER:")?), name(field("CLASS:")?), field("FINDING:")?])

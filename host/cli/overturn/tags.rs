@@ -66,3 +66,18 @@ fn print_recorded(as_json: bool, new: usize, known: usize) -> Result<()> {
     let message = format!("Recorded {}; {known} already known.\n", count(new, "overturn"));
     terminal::tell(as_json, &json!({"recorded": new, "already_known": known}), &message)
 }
+
+#[test]
+fn a_hook_gives_the_tags_of_its_message() {
+    let samples = [
+        "- **REVIEWER:** `Jared` | CLASS: sql | FINDING: a \\| `b\\`\r\nreviewer: <a>|class:b|finding:c",
+    ];
+    assert_eq!(output::read_tag("REVIEWER: `<agent>` | CLASS: a | FINDING: b"), None);
+    mangle::check(2000, &samples, |message| {
+        let event = json!({"hook_event_name": "SubagentStop", "last_assistant_message": message});
+        assert_eq!(subagent_message(&event.to_string()).as_deref(), Some(message));
+        let text = subagent_message(message).unwrap_or(message.into());
+        let mut fields = text.lines().filter_map(output::read_tag).flatten();
+        assert!(fields.all(|field| !field.is_empty() && !field.contains('\n')));
+    });
+}

@@ -125,3 +125,17 @@ impl Words {
         Some(self.places[first].1.start..self.places[first + quote.places.len() - 1].1.end)
     }
 }
+
+#[test]
+fn whatever_is_quoted_each_clause_is_in_one_part() {
+    let samples =
+        ["Fix the İd; never log it.\n- Later, add `a.b`\x0cfix the İD\x0cLOG it. later\x0cadd a b"];
+    mangle::check(500, &samples, |text| {
+        let [message, quotes @ ..] = mangle::parts::<4>(text);
+        let quoted =
+            |quote: &str| Quoted { quote: quote.into(), kind: Kind::Work, agent: "".into() };
+        let clauses = super::clauses::cut(message);
+        let Ok(spans) = ground(&quotes.map(quoted), message, &clauses) else { return };
+        assert!(spans.into_iter().flat_map(|span| span.clauses).eq(0..clauses.len()));
+    });
+}

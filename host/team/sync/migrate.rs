@@ -85,25 +85,11 @@ impl Migration {
         }
     }
 
-    /// All else in the folder stays ignored, as it may hold someone's notes.
     fn unignore_settings(&mut self, project: &Project) -> Result<()> {
         let old =
             disk::read(&project.root, Path::new(IGNORE_FILE), FILE_BYTES).context(IGNORE_FILE)?;
         let old = old.unwrap_or_default();
-        let exception = format!("!{STATE_FOLDER}/{OLD_SETTINGS}");
-        let has_exception = decode(&old).lines().any(|line| line.trim() == exception);
-        let end = if old.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };
-        let rewrite = |line: &[u8]| {
-            let text = decode(line);
-            let (pattern, is_whole) =
-                (text.trim().trim_start_matches(['*', '/']), !text.contains("/*"));
-            if pattern.trim_end_matches(['*', '/']) != STATE_FOLDER || has_exception && !is_whole {
-                return line.to_vec();
-            }
-            let start = if text.starts_with('/') { "" } else { "**/" };
-            format!("{start}{STATE_FOLDER}/*{end}{exception}{end}").into_bytes()
-        };
-        let new: Vec<u8> = old.split_inclusive(|byte| *byte == b'\n').flat_map(rewrite).collect();
+        let new = with_settings_unignored(&old);
         if new != old {
             self.back_up(project, IGNORE_FILE)?;
             replace_in_repository(&project.root, Path::new(IGNORE_FILE), &new)
@@ -122,6 +108,24 @@ impl Migration {
         self.files.push([file.to_owned(), disk::report_name(&copy)]);
         Ok(Some(bytes))
     }
+}
+
+/// All else in the folder stays ignored, as it may hold someone's notes.
+fn with_settings_unignored(old: &[u8]) -> Vec<u8> {
+    let exception = format!("!{STATE_FOLDER}/{OLD_SETTINGS}");
+    let has_exception = decode(old).lines().any(|line| line.trim() == exception);
+    let end = if old.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };
+    let rewrite = |line: &[u8]| {
+        let text = decode(line);
+        let (pattern, is_whole) =
+            (text.trim().trim_start_matches(['*', '/']), !text.contains("/*"));
+        if pattern.trim_end_matches(['*', '/']) != STATE_FOLDER || has_exception && !is_whole {
+            return line.to_vec();
+        }
+        let start = if text.starts_with('/') { "" } else { "**/" };
+        format!("{start}{STATE_FOLDER}/*{end}{exception}{end}").into_bytes()
+    };
+    old.split_inclusive(|byte| *byte == b'\n').flat_map(rewrite).collect()
 }
 
 /// What cannot be read is in the backup only.
@@ -146,4 +150,16 @@ fn import_text(project: &Project, name: &str, old: &[u8]) -> Result<()> {
     let merged = merge::merge("", [&current.text, &old.text], ["newer", "older"]);
     ensure!(merge::conflicts(&merged).is_empty(), "{name} holds a conflict. Settle that first");
     current.replace(project, name, &merged)
+}
+
+#[test]
+fn an_ignore_file_keeps_its_other_lines_and_is_rewritten_once() {
+    let samples = ["a\n.review-squad/\n!b\r\n/.review-squad/*\n# c\n**/.review-squad"];
+    mangle::check(2000, &samples, |old| {
+        let new = with_settings_unignored(old.as_bytes());
+        assert_eq!(with_settings_unignored(&new), new);
+        let is_other = |line: &&str| !line.contains(STATE_FOLDER);
+        let new = String::from_utf8(new).unwrap();
+        assert!(new.lines().filter(is_other).eq(old.lines().filter(is_other)));
+    });
 }
