@@ -149,6 +149,10 @@ impl<'a> Node<'a> {
         self.children().next()
     }
 
+    pub fn without_parentheses(self) -> Self {
+        self.first().filter(|_| self.is("parenthesized_expression")).unwrap_or(self)
+    }
+
     pub fn child(self, field: &str) -> Option<Self> {
         self.children_and_tokens().find(|child| child.field() == field)
     }

@@ -64,7 +64,6 @@ fn refund(x: u8) -> u8 { x }
 #[cfg(test)]
 mod tests {
 -    #[test]
-#[rustfmt::skip]
 -    fn refunds() {
 -        assert_eq!(super::refund(5), 5);
 -    }

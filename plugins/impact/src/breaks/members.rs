@@ -6,9 +6,9 @@ use squad_sdk::paths::words;
 use squad_sdk::reviewer::repo::{self, Side};
 
 use super::callers::{View, module_name};
-use super::rivals::{self, Lineage};
+use super::lineage::Lineage;
 use super::workspace::Workspace;
-use super::{Target, modules};
+use super::{Target, modules, rivals};
 use crate::languages::Linking;
 use crate::model::{Kind, Mention, Qualifier};
 use crate::text::{has_word, holds, identifiers, is_among, is_capitalised, occurrences};

@@ -3,6 +3,7 @@
 mod callers;
 mod compare;
 mod headers;
+mod lineage;
 mod members;
 mod modules;
 mod namespaces;

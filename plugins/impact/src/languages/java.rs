@@ -157,8 +157,7 @@ fn mention(node: Node<'_>) -> Option<Mention<'_>> {
 }
 
 fn type_of(expression: Node<'_>) -> Option<Vec<&str>> {
-    let value =
-        if expression.is("parenthesized_expression") { expression.first()? } else { expression };
+    let value = expression.without_parentheses();
     type_path(
         value.is("object_creation_expression cast_expression").then(|| value.text_of("type"))?,
     )

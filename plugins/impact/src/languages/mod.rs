@@ -8,7 +8,6 @@ mod java;
 mod javascript;
 mod php;
 mod python;
-
 mod rust;
 
 use crate::model::{Binding, Mention, Outline};

@@ -157,8 +157,7 @@ fn call(arguments: Node<'_>) -> Call<'_> {
 }
 
 fn type_of(expression: Node<'_>) -> Option<Vec<&str>> {
-    let value =
-        if expression.is("parenthesized_expression") { expression.first()? } else { expression };
+    let value = expression.without_parentheses();
     path(
         value
             .first()

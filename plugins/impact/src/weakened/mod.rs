@@ -2,7 +2,7 @@
 
 mod authorization;
 mod cases;
-mod tests;
+mod coverage;
 
 use std::cell::OnceCell;
 
@@ -28,7 +28,7 @@ pub fn find(edit: &Edit) -> Vec<Finding> {
         return Vec::new();
     }
     let context = Context { edit, others: OnceCell::new(), old_tree: OnceCell::new() };
-    [authorization::find(&context), tests::find(&context)].concat()
+    [authorization::find(&context), coverage::find(&context)].concat()
 }
 
 /// What is costly to learn, and only needed to confirm a suspicion.

@@ -113,9 +113,7 @@ fn is_tested_above(callee: Node) -> bool {
 }
 
 fn type_of(expression: Node<'_>) -> Option<Vec<&str>> {
-    let expression =
-        if expression.is("parenthesized_expression") { expression.first()? } else { expression };
-    segments(expression.child("constructor")?.text())
+    segments(expression.without_parentheses().child("constructor")?.text())
 }
 
 fn binding(node: Node<'_>) -> Option<Binding<'_>> {

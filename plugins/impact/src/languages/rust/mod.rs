@@ -5,7 +5,7 @@ mod items;
 
 use super::{Language, Linking, Modules};
 use crate::model::{Binding, Call, Mention, Qualifier};
-use crate::text::{is_among, segments, type_path};
+use crate::text::{identifiers, is_among, is_capitalised, segments, type_path};
 use crate::tree::Node;
 
 pub static RUST: Language = Language {
@@ -36,10 +36,8 @@ const PLAIN_MACROS: &str = "assert assert_eq assert_ne debug_assert debug_assert
     eprintln format panic print println vec write writeln";
 
 fn may_define(line: &str) -> bool {
-    let mut words =
-        line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
-    let keyword =
-        words.find(|word| !is_among(word, "pub crate super in async unsafe extern C default"));
+    let keyword = identifiers(line)
+        .find(|word| !is_among(word, "pub crate super in async unsafe extern C default"));
     match keyword.unwrap_or_default() {
         "fn" | "struct" | "enum" | "union" | "trait" | "type" | "const" | "static" => true,
         "use" => line.starts_with("pub"),
@@ -73,15 +71,12 @@ fn mention(node: Node<'_>) -> Option<Mention<'_>> {
         }
         ("field_expression", "field") => (parent, Qualifier::of(parent.child("value")?, type_of)),
         ("struct_expression", _) => (node, Qualifier::None),
-        // The head of a path may be a module or a crate of the same name.
-        (_, "path") if !crate::text::is_capitalised(node.text()) => return None,
         (_, "name" | "macro" | "pattern") => return None,
         _ if node.is("identifier type_identifier") => (node, Qualifier::None),
         _ => return None,
     };
-    if whole.field() == "macro"
-        || whole.field() == "path" && !crate::text::is_capitalised(node.text())
-    {
+    // The head of a path may be a module or a crate of the same name.
+    if whole.field() == "macro" || whole.field() == "path" && !is_capitalised(node.text()) {
         return None;
     }
     let callee = if whole.parent().is("generic_function") { whole.parent() } else { whole };
