@@ -17,7 +17,7 @@ pub struct Text {
 }
 
 impl Edit {
-    /// `new` saves reading the new side again.
+    /// Nothing if a side is too large or is not text. `new` saves reading the new side again.
     pub fn read(file: ChangedFile, new: Option<String>) -> Option<Self> {
         let old_path = file.old_path.as_ref().unwrap_or(&file.path);
         let old = match file.status {

@@ -39,7 +39,11 @@ impl Reviewer for Impact {
         if has_only_moved && !language.is_some_and(|language| breaks::has_left(&file, language)) {
             return Ok(Vec::new());
         }
-        let Some(edit) = Edit::read(file, Some(text)) else { return Ok(Vec::new()) };
+        let Some(edit) = Edit::read(file, Some(text)) else {
+            return Ok(vec![rules::not_reviewed(
+                "The old version is too large to read, or is not text",
+            )]);
+        };
         let mut findings = Vec::new();
         if let Some(language) = language {
             findings.extend(breaks::find(&edit, language));

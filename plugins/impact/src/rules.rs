@@ -1,7 +1,7 @@
 //! The checks, as `squad-host rules` describes them. An example is a diff.
 
-use squad_sdk::Span;
 use squad_sdk::reviewer::{Finding, Rule, Severity};
+use squad_sdk::{Position, Span};
 
 pub struct Check {
     id: &'static str,
@@ -114,6 +114,19 @@ pub const EDITED_MIGRATION: Check = Check {
     bad: "# migrations/0001_users.sql\n-CREATE TABLE users (id int);\n+CREATE TABLE users (id int, name text);\n",
     good: "# migrations/0002_names.sql, a new file\n+ALTER TABLE users ADD COLUMN name text;\n",
 };
+
+/// So that a file that could not be compared with its old version is not taken for clean.
+pub fn not_reviewed(title: &str) -> Finding {
+    let start = Position { line: 1, column: 0 };
+    let span = Span { start, end: start };
+    Finding {
+        detail: "No search was made for code that still uses what the change removed from it."
+            .into(),
+        caused_by_change: true,
+        subject: Some("callers that were not sought".into()),
+        ..Finding::new("not-reviewed", "not-reviewed", Severity::Nit, span, title)
+    }
+}
 
 impl Check {
     /// Every finding here is about what the change did, wherever it is shown.

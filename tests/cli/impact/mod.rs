@@ -112,6 +112,15 @@ fn a_file_that_is_being_typed_raises_nothing() {
 }
 
 #[test]
+fn an_old_version_too_large_to_read_is_not_taken_for_clean() {
+    let huge = PRICE.to_owned() + &"x = 1\n".repeat(3 << 20);
+    let repo = Repo::with(&[("price.py", &huge), ("cart.py", CART)]);
+    let review = repo.write("price.py", "x = 1\n").review("");
+    assert_eq!(review.places(), ["price.py:1"]);
+    assert_eq!(review.findings()[0]["class"], "not-reviewed");
+}
+
+#[test]
 fn odd_text_is_reviewed_to_the_end() {
     let nested =
         format!("def net_price(x):\n    return {}x{}\n", "(".repeat(3000), ")".repeat(3000));

@@ -23,6 +23,7 @@ use crate::edit::Edit;
 use crate::files;
 use crate::languages::{Language, Linking};
 use crate::model::Outline;
+use crate::rules::not_reviewed;
 use crate::text::has_word;
 
 /// Each name costs a search of the repository.
@@ -59,7 +60,7 @@ pub fn find(edit: &Edit, language: &'static Language) -> Vec<Finding> {
     }
     let Some(old) = Source::outlined(language, edit.old_path(), Side::Old, edit.old.all.clone())
     else {
-        return vec![report::unparsed(edit)];
+        return vec![not_reviewed("The old version is too large to tell what it defined")];
     };
     let workspace = Workspace::new(language);
     let targets = targets(edit, &old, &workspace, has_left);

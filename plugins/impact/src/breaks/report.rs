@@ -1,25 +1,13 @@
 //! Words a break for its author.
 
 use squad_sdk::Status;
-use squad_sdk::reviewer::{Finding, Place, Severity};
+use squad_sdk::reviewer::{Finding, Place};
 
 use super::Target;
 use super::callers::{Caller, MOST_CALLERS};
 use crate::edit::Edit;
 use crate::rules::{CHANGED_SIGNATURE, REMOVED_DEFINITION};
 use crate::text::listed;
-
-/// So that a file whose callers were not looked for is not taken for clean.
-pub fn unparsed(edit: &Edit) -> Finding {
-    let title = "The old version is too large to tell what it defined";
-    Finding {
-        detail: "No search was made for code that still uses what the change removed from it."
-            .into(),
-        caused_by_change: true,
-        subject: Some("callers that were not sought".into()),
-        ..Finding::new("not-reviewed", "not-reviewed", Severity::Nit, edit.span(1), title)
-    }
-}
 
 pub fn finding(edit: &Edit, target: &Target, callers: Vec<Caller>) -> Finding {
     let old = &target.change.old;
