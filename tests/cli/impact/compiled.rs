@@ -145,6 +145,42 @@ use price::net_§;
 == src/price/mod.rs
 +pub fn net_§(x: u8) {}
 "),
+        passes("a module that moved, and is re-exported in a list", "
+== src/lib.rs
+mod cart;
+mod money;
+-mod price;
++pub use money::{price, tax};
+== src/money.rs
+pub mod tax;
++pub mod price;
+== src/price.rs
+-pub fn net_§() {}
+== src/money/price.rs
++pub fn net_§() {}
+== src/cart.rs
+use crate::price::net_§;
+"),
+        passes("a module that now comes from a glob", "
+== src/lib.rs
+mod cart;
+-mod price;
++pub use money::*;
+== src/price.rs
+-pub fn net_§() {}
+== src/cart.rs
+use crate::price::net_§;
+"),
+        removes("a deleted module that no glob supplies", "
+== src/lib.rs
+mod cart;
+-mod price;
+pub use cart::*;
+== src/price.rs
+-pub fn net_§() {}
+== src/cart.rs
+use crate::price::net_§;
+"),
     ]);
 }
 

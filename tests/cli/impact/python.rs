@@ -107,6 +107,27 @@ VERSION = 1
 == shop/cart.py
 from json import dumps
 "),
+        passes("a module that moved, and that its package still offers", "
+== shop/__init__.py
+# The shop.
++from .money import price
+== shop/price.py
+-def net_§(x): pass
+== shop/money/price.py
++def net_§(x): pass
+== cart.py
+from shop import price
+price.net_§(1)
+"),
+        removes("a deleted module that its package still imports", "
+== shop/__init__.py
+from . import price
+== shop/price.py
+-def net_§(x): pass
+== cart.py
+from shop import price
+price.net_§(1)
+"),
     ]);
 }
 

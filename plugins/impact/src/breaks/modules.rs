@@ -129,10 +129,12 @@ impl Resolver<'_> {
 
     /// What another file gets when it asks a module for a name.
     fn export(&self, module: &str, name: &str, wants_module: bool) -> Meaning {
-        let submodule =
-            || (self.modules.submodule)(module, name, &self.known()).map(Meaning::Module);
-        if let Some(submodule) = wants_module.then(submodule).flatten() {
-            return submodule;
+        let submodule = || (self.modules.submodule)(module, name, &self.known());
+        // The name of a submodule that is gone may now be that of an import.
+        if let Some(file) = wants_module.then(submodule).flatten()
+            && (files::exists(&file) || !self.may_import(module, name))
+        {
+            return Meaning::Module(file);
         }
         let meaning = match self.workspace.outlined(module) {
             Some(source) => {
@@ -149,7 +151,21 @@ impl Resolver<'_> {
         }
         let Target { change, path, .. } = self.target;
         let is_target = module == *path && change.old.chain()[0] == name && change.is_removal();
-        submodule().unwrap_or(if is_target { item(module, name) } else { Meaning::Missing })
+        let otherwise = if is_target { item(module, name) } else { Meaning::Missing };
+        submodule().map_or(otherwise, Meaning::Module)
+    }
+
+    /// Whether a module may take a name from another one.
+    fn may_import(&self, module: &str, name: &str) -> bool {
+        self.workspace.outlined(module).is_some_and(|source| {
+            let is_own = |import: &Import| {
+                import.path == [name]
+                    && self.locate(&source, &import.source) == Meaning::Module(module.to_owned())
+            };
+            source.outline.imports.iter().any(|import| {
+                import.is_exported && (import.is_glob() || import.local == name && !is_own(import))
+            })
+        })
     }
 
     fn within(

@@ -36,15 +36,9 @@ pub fn submodule(module: &str, name: &str, known: &Known) -> Option<String> {
     let found = known.choose(
         [format!("{name}.rs"), format!("{name}/mod.rs")].map(|file| files::join(folder, &file)),
     )?;
-    // The name of a module that is gone may now be that of an import.
-    let is_imported = || {
-        repo::read(module, Side::New).is_some_and(|text| {
-            text.lines().any(|line| line.contains("use ") && line.ends_with(&format!("{name};")))
-        })
-    };
-    (files::exists(&found) && declares(module, name)
-        || is_root(module) && is_target_folder(folder)
-        || !files::exists(&found) && !is_imported())
+    (!files::exists(&found)
+        || declares(module, name)
+        || is_root(module) && is_target_folder(folder))
     .then_some(found)
 }
 
