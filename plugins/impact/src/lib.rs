@@ -2,6 +2,7 @@
 //! that was forgotten, and a migration rewritten. When unsure, it stays silent.
 
 mod breaks;
+mod cargo;
 mod edit;
 mod files;
 mod json;

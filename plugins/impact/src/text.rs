@@ -56,6 +56,11 @@ pub fn has_any_word(text: &str, list: &str) -> bool {
     identifiers(text).any(|word| is_among(word, list))
 }
 
+/// The part of its line that stands before an offset.
+pub fn line_before(text: &str, at: usize) -> &str {
+    &text[text[..at].rfind('\n').map_or(0, |end| end + 1)..at]
+}
+
 pub fn indentation(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }

@@ -482,3 +482,78 @@ class Use { int run() { return Lookups.INSTANCE.decodeBase§(); } }
 "),
     ]);
 }
+
+#[test]
+#[rustfmt::skip]
+fn rust_modules_are_found_as_cargo_finds_them() {
+    check(&[
+        passes("a module called `build`, beside one that moved up", "
+== src/lib.rs
+mod commands;
++mod price;
+== src/commands/mod.rs
+mod build;
+-mod price;
+== src/commands/price.rs
+-pub fn net_§() {}
+== src/price.rs
++pub fn net_§() {}
+== src/commands/build.rs
+-use super::price::net_§;
++use crate::price::net_§;
+"),
+        passes("a module that is commented out", "
+== src/lib.rs
+mod price;
+// mod cart;
+== src/price.rs
+-pub fn net_§() {}
++pub fn gross() {}
+== src/cart.rs
+use crate::price::net_§;
+"),
+        removes("beside a variable called `path`", r#"
+== src/main.rs
+mod price;
+fn main() { let path = "prices"; price::net_§(path); }
+== src/price.rs
+-pub fn net_§(x: &str) {}
++pub fn gross(x: &str) {}
+"#),
+        passes("a module whose file is named by an attribute", r#"
+== src/main.rs
+#[path = "money.rs"]
+mod price;
+fn main() { price::net_§(); }
+== src/price.rs
+-pub fn net_§() {}
++pub fn gross() {}
+"#),
+        removes("a dependency with a table of its own", r#"
+== Cargo.toml
+[dependencies.price]
+path = "price"
+== src/main.rs
+fn main() { price::net_§(); }
+== price/Cargo.toml
+[package]
+name = "price"
+== price/src/lib.rs
+-pub fn net_§() {}
++pub fn gross() {}
+"#),
+        removes("a dependency from the workspace", r#"
+== till/Cargo.toml
+[dependencies]
+price.workspace = true
+== till/src/main.rs
+fn main() { price::net_§(); }
+== price/Cargo.toml
+[package]
+name = "price"
+== price/src/lib.rs
+-pub fn net_§() {}
++pub fn gross() {}
+"#),
+    ]);
+}

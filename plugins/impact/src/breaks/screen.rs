@@ -7,7 +7,8 @@ use super::rivals::is_common;
 use crate::languages::{Language, Linking};
 use crate::model::{Call, Kind};
 use crate::text::{
-    has_any_word, has_word, identifiers, is_among, is_capitalised, is_code, is_name, occurrences,
+    has_any_word, has_word, identifiers, is_among, is_capitalised, is_code, is_name, line_before,
+    occurrences,
 };
 
 /// `names_it` says that the file names the changed module or type, and `is_own` that it defines it.
@@ -24,7 +25,7 @@ pub fn may_be_broken(
         language.endings == [".rs"] && old.kind == Kind::Function && old.owners.is_empty();
     let is_in_scope = LazyCell::new(|| is_own || may_use(text, &old.name));
     let is_suspect = |(before, after): (&str, &str)| {
-        let line = &before[before.rfind('\n').map_or(0, |end| end + 1)..];
+        let line = line_before(before, before.len());
         let previous = identifiers(line).last().unwrap_or_default();
         if ends_with_keyword(line) || !line.trim().is_empty() && !is_code(line) {
             return false;
@@ -73,7 +74,7 @@ pub fn ends_with_keyword(before: &str) -> bool {
 /// Whether a `use` in a Rust file can bring in a name from another file.
 fn may_use(text: &str, name: &str) -> bool {
     occurrences(text, "use").any(|at| {
-        let line = &text[text[..at].rfind('\n').map_or(0, |end| end + 1)..at];
+        let line = line_before(text, at);
         let declaration = text[at..].split(';').next().unwrap_or_default();
         let is_of_tests =
             || declaration == "use super::*" && text[..at].trim_end().ends_with("mod tests {");

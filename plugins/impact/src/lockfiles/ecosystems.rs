@@ -2,7 +2,7 @@
 
 use super::{Dependencies, Difference, Project};
 use crate::text::{is_among, without_spaces};
-use crate::{json, toml};
+use crate::{cargo, json, toml};
 
 pub(super) struct Ecosystem {
     pub manifest: &'static str,
@@ -130,27 +130,17 @@ fn is_stale_for_npm(project: &Project, difference: &Difference) -> bool {
 fn in_cargo(text: &str) -> Dependencies {
     let mut found = Dependencies::new();
     let mut renames = Vec::new();
-    for toml::Entry { table, key, value } in toml::entries(text) {
-        let (name, field) = match table.rsplit_once("dependencies") {
-            Some((kind, _)) if kind.contains("metadata") => continue,
-            Some((_, "")) => key.split_once('.').unwrap_or((key, "")),
-            Some((_, name)) => (name.trim_start_matches('.'), key),
-            None => continue,
-        };
-        let read = |wanted| {
-            if field == wanted { toml::strings(&value).next() } else { toml::field(&value, wanted) }
-        };
-        let plain =
-            toml::strings(&value).next().filter(|_| field.is_empty() && !value.starts_with('{'));
+    let entries = toml::entries(text);
+    for dependency in cargo::dependencies(&entries) {
         // What a workspace offers is only locked once a member asks for it.
-        let mark = if table.starts_with("workspace") { WORKSPACE } else { "" };
-        let version = found.entry(name.to_owned()).or_insert(mark.to_owned());
-        *version += plain.or(read("version")).filter(|_| version == mark).unwrap_or_default();
-        renames.extend(read("package").map(|package| (name, package.to_owned())));
+        let mark = if dependency.is_shared { WORKSPACE } else { "" };
+        let version = found.entry(dependency.name.to_owned()).or_insert(mark.to_owned());
+        *version += dependency.string("version").filter(|_| version == mark).unwrap_or_default();
+        renames.extend(dependency.string("package").map(|package| (dependency.name, package)));
     }
     for (name, package) in renames {
         if let Some(version) = found.remove(name) {
-            found.entry(package).or_insert(version);
+            found.entry(package.to_owned()).or_insert(version);
         }
     }
     found

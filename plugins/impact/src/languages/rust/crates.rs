@@ -1,11 +1,12 @@
 //! Finds the file of a module by Cargo's conventions.
 
+use memchr::memmem::find_iter;
 use squad_sdk::paths::{file_name, stem_and_extension};
 use squad_sdk::reviewer::repo::{self, Side};
 
 use crate::languages::Known;
-use crate::text::{holds, is_among};
-use crate::{files, toml};
+use crate::text::{holds, is_among, line_before};
+use crate::{cargo, files, toml};
 
 pub fn locate(from: &str, source: &str, known: &Known) -> Option<String> {
     match source {
@@ -26,7 +27,7 @@ pub fn submodule(module: &str, name: &str, known: &Known) -> Option<String> {
     }
     // The file of such a module can be anywhere.
     if repo::read(module, Side::New)
-        .is_some_and(|text| holds(&text, "path = \"") || holds(&text, &format!("mod {name} {{")))
+        .is_some_and(|text| has_path_attribute(&text) || holds(&text, &format!("mod {name} {{")))
     {
         return None;
     }
@@ -60,11 +61,24 @@ fn is_target_folder(folder: &str) -> bool {
 }
 
 fn is_root(path: &str) -> bool {
-    is_among(file_name(path), "lib.rs main.rs build.rs") || is_target_folder(files::folder(path))
+    let (folder, name) = (files::folder(path), file_name(path));
+    is_among(name, "lib.rs main.rs")
+        || name == "build.rs" && files::exists(&files::join(folder, "Cargo.toml"))
+        || is_target_folder(folder)
+}
+
+fn has_path_attribute(text: &str) -> bool {
+    find_iter(text.as_bytes(), "path = \"").any(|at| {
+        // A long `cfg_attr` wraps.
+        let before = line_before(text, at).trim_start();
+        before.is_empty() || before.starts_with("#[")
+    })
 }
 
 fn declares(module: &str, name: &str) -> bool {
-    repo::read(module, Side::New).is_some_and(|text| holds(&text, &format!("mod {name};")))
+    let text = repo::read(module, Side::New).unwrap_or_default();
+    find_iter(text.as_bytes(), &format!("mod {name};"))
+        .any(|at| !line_before(&text, at).contains("//"))
 }
 
 /// The file that declares a module.
@@ -86,18 +100,15 @@ fn library(from: &str, name: &str, known: &Known) -> Option<String> {
     let (own_folder, own_manifest) = files::nearest(from, "Cargo.toml")?;
     let entries = toml::entries(&own_manifest);
     let is_name = |written: &str| written.replace('-', "_") == name;
-    let mut wanted = entries.iter().filter(|entry| entry.table.ends_with("dependencies"));
-    let dependency = wanted.find(|entry| is_name(entry.key.trim_end_matches(".workspace")));
-    let folder = match dependency.map(|entry| (entry, toml::field(&entry.value, "path"))) {
-        Some((_, Some(path))) => files::join(own_folder, path),
-        Some((entry, None))
-            if entry.key.ends_with(".workspace") || entry.value.contains("workspace") =>
-        {
+    let wanted: Vec<_> = cargo::dependencies(&entries).filter(|one| is_name(one.name)).collect();
+    let folder = match wanted.iter().find_map(|one| one.string("path")) {
+        Some(path) => files::join(own_folder, path),
+        None if wanted.is_empty() => own_folder.to_owned(),
+        None if wanted.iter().any(|one| one.is_inherited()) => {
             files::nearest(known.0, "Cargo.toml")?.0.to_owned()
         }
         // It asks for a published version.
-        Some(_) => return None,
-        None => own_folder.to_owned(),
+        None => return None,
     };
     let manifest = repo::read(&files::join(&folder, "Cargo.toml"), Side::New)?;
     let entries = toml::entries(&manifest);
