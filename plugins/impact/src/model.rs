@@ -156,6 +156,10 @@ impl Definition {
         }
     }
 
+    pub fn is_default_export(&self) -> bool {
+        self.owners.is_empty() && self.name == "default"
+    }
+
     /// Its owners and its own name.
     pub fn chain(&self) -> Vec<String> {
         self.owners.iter().chain([&self.name]).cloned().collect()

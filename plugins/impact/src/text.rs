@@ -94,8 +94,13 @@ pub fn segments(text: &str) -> Option<Vec<&str>> {
         .collect()
 }
 
-/// The path of the type whose methods a value has: `a::Cart` for `&mut Arc<a::Cart<T>>`.
-pub fn type_path(mut text: &str) -> Option<Vec<&str>> {
+/// `a::Cart` for `&mut a::Cart<T>`.
+pub fn type_path(text: &str) -> Option<Vec<&str>> {
+    type_path_inside(text, "")
+}
+
+/// The same, looking through the `wrappers` that have the methods of what they hold, as `Arc` has.
+pub fn type_path_inside<'a>(mut text: &'a str, wrappers: &str) -> Option<Vec<&'a str>> {
     loop {
         text = text.trim_start_matches([':', '&', '*', '?', '"', ' ']);
         if text.starts_with('\'') {
@@ -104,7 +109,7 @@ pub fn type_path(mut text: &str) -> Option<Vec<&str>> {
         let keywords = ["mut ", "dyn ", "impl "];
         text = keywords.iter().find_map(|word| text.strip_prefix(word)).unwrap_or(text);
         let (head, arguments) = text.split_once(['<', '[']).unwrap_or((text, ""));
-        if is_among(head, "Arc Box Rc Optional") && !arguments.is_empty() {
+        if is_among(head, wrappers) && !arguments.is_empty() {
             text = arguments.strip_suffix(['>', ']'])?;
         } else if arguments.starts_with(']') || text.ends_with("[]") {
             return Some(vec!["Array"]);

@@ -557,3 +557,70 @@ name = "price"
 "#),
     ]);
 }
+
+#[test]
+#[rustfmt::skip]
+fn a_call_counts_only_if_it_reaches_the_method() {
+    check(&[
+        resigns("through a pointer in Rust", "
+== src/lib.rs
+pub struct Price§;
+impl Price§ {
+-    pub fn add(&self) {}
++    pub fn add(&self, x: u8) {}
+}
+fn show(shared: &Arc<Price§>) { shared.add() }
+"),
+        passes("a method of Java's `Optional`", "
+== Cart§.java
+class Cart§ {
+-  boolean isEmpty() { return true; }
+}
+== Till.java
+class Till { boolean ring(Optional<Cart§> found) { return found.isEmpty(); } }
+"),
+        removes("a Go type called `Box`", "
+== box.go
+package §
+type Box[T any] struct{}
+-func (b *Box[T]) Wipe() {}
+== till.go
+package §
+func ring(b *Box[int]) { b.Wipe() }
+"),
+        passes("a method that `Display` also gives", "
+== src/lib.rs
+pub struct Price§;
+impl Price§ {
+-    pub fn to_string(&self) -> String { String::new() }
+}
+impl Display for Price§ {
+    fn fmt(&self, f: &mut Formatter) -> Result { Ok(()) }
+}
+fn show(price: &Price§) -> String { price.to_string() }
+"),
+        passes("a C# method that became a local function", "
+== Cart.cs
+class Cart§ {
+  void Ring() {
+    Wipe§();
++    void Wipe§() {}
+  }
+-  void Wipe§() {}
+}
+"),
+        passes("an abstract PHP method that an interface also has", "
+== Wipes.php
+<?php namespace §;
+interface Wipes§ { public function wipe(); }
+== Cart.php
+<?php namespace §;
+abstract class Cart§ implements Wipes§ {
+-  abstract public function wipe();
+}
+== Till.php
+<?php namespace §;
+function ring(Cart§ $basket) { $basket->wipe(); }
+"),
+    ]);
+}

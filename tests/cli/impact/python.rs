@@ -264,6 +264,17 @@ class Cart:
 from cart import Cart
 def ring(seen, client): seen.add(1), client.send_§()
 "),
+        resigns("a method called `default`, of an optional receiver", "
+== shop/__init__.py
+from .basket import Cart§
+== shop/basket.py
+class Cart§:
+-    def default(self): pass
++    def default(self, x): pass
+== till.py
+from shop import Cart§
+def ring(found: Optional[Cart§]): found.default()
+"),
     ]);
 }
 

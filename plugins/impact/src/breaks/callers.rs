@@ -56,7 +56,7 @@ fn candidates(workspace: &Workspace, target: &Target, members: &Members) -> Vec<
     let old = &target.change.old;
     let stem = module_name(target.path);
     // A default export goes by any name, but its importers name its file.
-    let word = if old.name == "default" { stem } else { &old.name };
+    let word = if old.is_default_export() { stem } else { &old.name };
     let mut ranked = Vec::new();
     for path in workspace.holding(word).iter() {
         let text = workspace.text(path);
@@ -109,12 +109,15 @@ impl<'a> View<'a> {
     fn broken_import(&self) -> Option<usize> {
         let imports =
             self.source.outline.imports.iter().filter(|_| self.target.change.is_removal());
-        let name = &self.target.change.old.name;
-        let mut named = imports
-            .filter(|import| import.path.last().map_or(name == "default", |last| last == name));
+        let mut named = imports.filter(|import| self.ends_at_name(import));
         named
             .find(|import| !import.is_glob() && self.imports_target(import))
             .map(|import| import.at)
+    }
+
+    fn ends_at_name(&self, import: &Import) -> bool {
+        let old = &self.target.change.old;
+        import.path.last().map_or(old.is_default_export(), |last| *last == old.name)
     }
 
     fn imports_target(&self, import: &Import) -> bool {
@@ -141,10 +144,12 @@ impl<'a> View<'a> {
 
     fn broken_mention(&self, members: &Members) -> Option<usize> {
         let old = &self.target.change.old;
-        let aliases = self.source.outline.imports.iter().filter(|import| {
-            old.owners.is_empty()
-                && import.path.last().map_or(old.name == "default", |last| *last == old.name)
-        });
+        let aliases = self
+            .source
+            .outline
+            .imports
+            .iter()
+            .filter(|import| old.owners.is_empty() && self.ends_at_name(import));
         let spellings: BTreeSet<_> =
             aliases.map(|import| import.local.as_str()).chain([old.name.as_str()]).collect();
         let identifiers =
@@ -189,7 +194,7 @@ impl<'a> View<'a> {
             Qualifier::Value(_) => return false,
         };
         // A module as a whole only stands for its default export when it is called.
-        (self.target.change.old.name != "default" || mention.call.is_some())
+        (!self.target.change.old.is_default_export() || mention.call.is_some())
             && self.target.change.breaks(mention.call.as_ref(), true)
             && (matches!(mention.qualifier, Qualifier::Scope(_))
                 || self.variable(path[0], node.start()).is_none())

@@ -13,7 +13,7 @@ pub fn finding(edit: &Edit, target: &Target, callers: Vec<Caller>) -> Finding {
     let old = &target.change.old;
     let name = old.chain().join(".");
     let shown =
-        if name == "default" { "The default export".to_owned() } else { format!("`{name}`") };
+        if old.is_default_export() { "The default export".to_owned() } else { format!("`{name}`") };
     let mut files = listed(callers.iter().map(|caller| caller.path.as_str()));
     if callers.len() == MOST_CALLERS {
         files += ", and perhaps elsewhere";

@@ -62,7 +62,7 @@ pub fn may_be_broken(
         let start = text.floor_char_boundary(at.saturating_sub(LONGEST));
         (&text[start..at], &text[at + old.name.len()..])
     });
-    old.name == "default" && old.owners.is_empty() || surroundings.any(is_suspect)
+    old.is_default_export() || surroundings.any(is_suspect)
 }
 
 /// Whether the name that follows is that of a function being defined.

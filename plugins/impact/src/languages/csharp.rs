@@ -139,6 +139,7 @@ fn mention(node: Node<'_>) -> Option<Mention<'_>> {
             (parent, Qualifier::of(parent.child("expression")?, type_of))
         }
         ("qualified_name", "name") => (parent, Qualifier::of(parent.child("qualifier")?, type_of)),
+        (_, "function") if is_local_function(node) => return None,
         // Here a capitalised name is as likely to be a property as a type.
         (_, "type" | "returns" | "function") => (name, Qualifier::None),
         ("base_list" | "type_argument_list", _) => (name, Qualifier::None),
@@ -147,6 +148,12 @@ fn mention(node: Node<'_>) -> Option<Mention<'_>> {
     let arguments =
         whole.parent().child("arguments").filter(|_| matches!(whole.field(), "function" | "type"));
     Some(Mention { qualifier, call: arguments.map(call) })
+}
+
+fn is_local_function(name: Node) -> bool {
+    let mut statements = name.ancestors().filter(|node| node.is("block")).flat_map(Node::children);
+    statements
+        .any(|node| node.is("local_function_statement") && node.text_of("name") == name.text())
 }
 
 fn call(arguments: Node<'_>) -> Call<'_> {

@@ -93,9 +93,13 @@ fn type_definition(name: Node) -> Definition {
     let node = name.parent();
     let mut definition = Definition::new(&[], name, Kind::Type);
     let members = || node.child("body").into_iter().flat_map(Node::children);
+    // An abstract class may leave a method to its interfaces.
+    let is_abstract = node.child_of_kind("abstract_modifier").is_some();
     let clauses = node
-        .child_of_kind("base_clause")
-        .into_iter()
+        .children()
+        .filter(|clause| {
+            clause.is("base_clause") || is_abstract && clause.is("class_interface_clause")
+        })
         .chain(members().filter(|member| member.is("use_declaration")));
     clauses.flat_map(Node::children).for_each(|base| definition.inherit(base));
     definition.is_open |= members().any(|member| member.text_of("name").starts_with("__call"));

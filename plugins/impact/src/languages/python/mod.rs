@@ -9,7 +9,9 @@ use super::{Language, Linking, Modules};
 use crate::model::{
     Binding, Call, Definition, Import, Kind, Mention, Outline, Parameter, Qualifier, Signature,
 };
-use crate::text::{has_any_word, has_word, holds, is_among, is_capitalised, segments, type_path};
+use crate::text::{
+    has_any_word, has_word, holds, is_among, is_capitalised, segments, type_path_inside,
+};
 use crate::tree::Node;
 
 pub static PYTHON: Language = Language {
@@ -269,9 +271,9 @@ fn type_of(expression: Node<'_>) -> Option<Vec<&str>> {
 fn binding(node: Node<'_>) -> Option<Binding<'_>> {
     let parent = node.parent();
     let declared = || {
-        parent
-            .child("type")
-            .map(|annotation| type_path(annotation.text().trim_end_matches(" | None")))
+        parent.child("type").map(|annotation| {
+            type_path_inside(annotation.text().trim_end_matches(" | None"), "Optional")
+        })
     };
     let type_path = match (parent.kind(), node.field()) {
         ("assignment", "left") => declared().unwrap_or_else(|| type_of(parent.child("right")?)),

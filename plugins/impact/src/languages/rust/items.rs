@@ -69,7 +69,9 @@ fn add_item(item: Node, owners: &[String], may_dereference: bool, outline: &mut 
     }
     outline.definitions.push(match item.kind() {
         "function_item" | "function_signature_item" => {
-            Definition::function(owners, name, signature(item))
+            // `Display` or a derive may give the same method.
+            let is_silent = !owners.is_empty() && is_among(name.text(), "clone default to_string");
+            Definition { is_silent, ..Definition::function(owners, name, signature(item)) }
         }
         "struct_item" | "enum_item" | "union_item" | "trait_item" | "type_item" => {
             let is_open = may_dereference

@@ -5,7 +5,7 @@ mod items;
 
 use super::{Language, Linking, Modules};
 use crate::model::{Binding, Call, Mention, Qualifier};
-use crate::text::{identifiers, is_among, is_capitalised, segments, type_path};
+use crate::text::{identifiers, is_among, is_capitalised, segments, type_path, type_path_inside};
 use crate::tree::Node;
 
 pub static RUST: Language = Language {
@@ -31,6 +31,7 @@ pub static RUST: Language = Language {
     }),
 };
 
+const POINTERS: &str = "Arc Box Rc";
 /// Their arguments are ordinary expressions.
 const PLAIN_MACROS: &str = "assert assert_eq assert_ne debug_assert debug_assert_eq dbg eprint \
     eprintln format panic print println vec write writeln";
@@ -127,14 +128,14 @@ fn type_of(expression: Node<'_>) -> Option<Vec<&str>> {
         .child("function")
         .filter(|callee| matches!(callee.text_of("name"), "new" | "default"))?;
     type_path(callee.text_of("path"))
-        .filter(|path| !path.iter().any(|name| is_among(name, "Arc Box Rc Default")))
+        .filter(|path| !path.iter().any(|name| is_among(name, POINTERS) || *name == "Default"))
 }
 
 fn binding(node: Node<'_>) -> Option<Binding<'_>> {
     let parent = node.parent();
     let type_path = match (parent.kind(), node.field()) {
         (_, "pattern") => match parent.child("type") {
-            Some(declared) => type_path(declared.text()),
+            Some(declared) => type_path_inside(declared.text(), POINTERS),
             None => {
                 parent.child("value").filter(|_| parent.is("let_declaration")).and_then(type_of)
             }
