@@ -65,6 +65,10 @@ pub fn indentation(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
 
+pub fn leaves_parenthesis_open(line: &str) -> bool {
+    line.matches('(').count() > line.matches(')').count()
+}
+
 /// Neither blank nor only a comment.
 pub fn is_code(line: &str) -> bool {
     let line = line.trim();

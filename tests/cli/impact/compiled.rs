@@ -53,6 +53,17 @@ type Cart struct{ sync.Mutex }
 package shop
 func ring(c *Cart) { c.TryLock() }
 "),
+        removes("a method of an interface", "
+== cart.go
+package §
+type Cart interface {
+	Add(x int)
+-	Wipe()
+}
+== till.go
+package §
+func ring(c Cart) { c.Wipe() }
+"),
     ]);
 }
 
@@ -237,6 +248,15 @@ class Cart§ extends Base§ {
 }
 == Till.java
 class Till { void ring(Cart§ cart, Screen screen) { cart.add(1); screen.wipe(); } }
+"),
+        resigns("a first constructor", "
+== Cart§.java
+class Cart§ {
++  Cart§(int size) {}
+  int size;
+}
+== Till.java
+class Till { Object basket = new Cart§(); }
 "),
     ]);
 }

@@ -1,10 +1,11 @@
 //! Tells from text alone whether an edit can have changed a definition, since parsing is dear.
 
 use squad_sdk::Hunk;
+use squad_sdk::paths::stem_and_extension;
 
 use crate::edit::Edit;
 use crate::languages::Language;
-use crate::text::{has_any_word, has_word, indentation, is_code};
+use crate::text::{has_any_word, has_word, indentation, is_code, leaves_parenthesis_open};
 
 /// The most lines of a parameter or export list that are looked back over.
 const LONGEST_LIST: u32 = 200;
@@ -18,7 +19,14 @@ pub fn are_touched(edit: &Edit, language: &Language) -> bool {
         removed.any(|(number, line)| {
             is_code(line) && (language.may_define)(line) && !(is_rust && is_unjudged(edit, number))
         }) || opener(edit, hunk).is_some_and(|line| (language.may_define)(line) && opens_list(line))
+            || language.has_overloads && adds_constructor(edit, hunk, language)
     })
+}
+
+/// The first one takes the implicit one away.
+fn adds_constructor(edit: &Edit, hunk: &Hunk, language: &Language) -> bool {
+    let start = format!("{}(", stem_and_extension(&edit.file.path).0);
+    edit.added(hunk).lines().any(|line| line.contains(&start) && (language.may_define)(line))
 }
 
 /// Whether a hunk starts at a Rust function, and changes only what follows its parameters.
@@ -54,5 +62,5 @@ fn opens_list(line: &str) -> bool {
     let lists_names = has_any_word(line, "export exports use require")
         && !has_any_word(line, "function class interface enum")
         && !line.contains("=>");
-    line.matches('(').count() > line.matches(')').count() || lists_names
+    leaves_parenthesis_open(line) || lists_names || line.ends_with(" interface {")
 }
