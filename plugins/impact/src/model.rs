@@ -48,8 +48,17 @@ pub struct Definition {
     pub is_open: bool,
     /// It shows that the name exists, but its own changes are not judged.
     pub is_silent: bool,
-    /// The name that the default export has in its own file, and that no other file can import.
-    pub is_default: bool,
+    pub known_in: KnownIn,
+}
+
+/// Where a definition goes by its name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum KnownIn {
+    AllFiles,
+    /// As `Cart` in `export default class Cart`.
+    OwnFile,
+    /// As `net` in `exports.net = …`.
+    OtherFiles,
 }
 
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -62,6 +71,8 @@ pub struct Signature {
     pub takes_receiver: bool,
     /// Surplus arguments are dropped without an error.
     pub ignores_surplus: bool,
+    /// The change moved parameters up, so a surplus argument means that others are misplaced.
+    pub has_shifted: bool,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -113,6 +124,8 @@ pub struct Call<'a> {
     pub keywords: Vec<&'a str>,
     /// A spread or the like hides how many arguments it passes.
     pub is_open: bool,
+    /// No compiler counts its arguments, whatever it calls.
+    pub is_untyped: bool,
     /// The function whose results, however many, are its only argument.
     pub forwards: Option<&'a str>,
 }
@@ -135,7 +148,7 @@ impl Definition {
             bases: Vec::new(),
             is_open: false,
             is_silent: false,
-            is_default: false,
+            known_in: KnownIn::AllFiles,
         }
     }
 
@@ -179,7 +192,8 @@ impl Parameter {
 impl Signature {
     pub fn accepts(&self, call: &Call) -> bool {
         let slots = self.parameters.iter().filter(|parameter| parameter.by_position).count();
-        if call.positional > slots && !self.takes_more && !self.ignores_surplus {
+        let drops_surplus = (self.ignores_surplus || call.is_untyped) && !self.has_shifted;
+        if call.positional > slots && !self.takes_more && !drops_surplus {
             return false;
         }
         // Those that can be passed by position come first.

@@ -90,6 +90,28 @@ import { net } from './lib';
 import { net } from './price';
 import { rate_§ } from './tax.js';
 "),
+        passes("a default class under a new name", "
+== cart.ts
+-export default class Cart§ {
++export default class Basket§ {
+  settle() {}
+}
+== legacy.ts
+export class Cart§ {}
+== till.ts
+import Cart§ from './cart';
+new Cart§().settle();
+"),
+        passes("a method that became a parameter of the constructor", "
+== cart.ts
+export class Cart§ {
+-  settle() {}
++  constructor(public settle = () => {}) {}
+}
+== till.ts
+import { Cart§ } from './cart';
+new Cart§().settle();
+"),
     ]);
 }
 
@@ -124,6 +146,19 @@ const { net } = require('./price');
 const { net } = require('./price');
 const tax = require('./tax');
 if (tax.flush) tax.flush();
+"),
+        passes("a property of `exports` beside a function of its name", "
+== price.js
+function net§(x) { return x; }
+-exports.net§ = function (x) { return net§(x); };
++exports.net§ = function (x, tax) { return net§(x) + tax; };
+"),
+        passes("a renamed property with a default", "
+== price.js
+-exports.net§ = 1;
++exports.gross = 1;
+== cart.js
+const { net§: amount = 0 } = require('./price');
 "),
     ]);
 }
@@ -189,6 +224,48 @@ net(1), gross(1, 2);
 import { net, gross } from './price';
 net(1), gross(...pair);
 export const total = (gross: Function) => gross(1);
+"),
+        passes("a parameter that only some paths compute with", "
+== price.js
+-export const net = (x) => x;
++export const net = (x, taxed, tax) => taxed ? x + tax : x;
+== tax.js
+-export function gross(x) { return x; }
++export function gross(x, taxed, tax) { if (!taxed) return x; return x + tax; }
+== fee.js
+-export function fee(x) { return x; }
++export function fee(x, rates) { return x.taxed && rates.high; }
+== sum.js
+-export function sum(x) { return x; }
++export function sum(x, rates) { for (const extra of x.extras) rates.add(extra); }
+== cart.js
+import { net } from './price.js';
+import { gross } from './tax.js';
+import { fee } from './fee.js';
+import { sum } from './sum.js';
+net(1), gross(1), fee(1), sum(1);
+"),
+        resigns("an arrow function, in its own file", "
+== price.ts
+-export const net§ = (x: number) => x;
++export const net§ = (x: number, tax: number) => x;
+export const one = net§(1);
+"),
+        passes("a surplus argument from untyped code", "
+== price.ts
+-export function net§(x: number, unused: number) {}
++export function net§(x: number) {}
+== cart.js
+import { net§ } from './price';
+net§(1, 2);
+"),
+        resigns("typed parameters that move up under untyped code", "
+== price.ts
+-export function net§(db: Db, x: number) {}
++export function net§(x: number) {}
+== cart.js
+import { net§ } from './price';
+net§(db, 2);
 "),
     ]);
 }

@@ -155,7 +155,7 @@ impl<'a> View<'a> {
         let identifiers =
             spellings.into_iter().flat_map(|name| self.source.tree.root().named(name));
         let broken = identifiers.take(MOST_MENTIONS_A_FILE).filter(|&node| {
-            let mention = (self.workspace.language.mention)(node);
+            let mention = (self.workspace.language.mention)(node, &self.source.path);
             mention.filter(|mention| !self.may_forward_more(mention)).is_some_and(|mention| {
                 if old.owners.is_empty() {
                     self.breaks(node, &mention)
@@ -207,11 +207,9 @@ impl<'a> View<'a> {
         match (&workspace.language.linking, chain) {
             (Linking::Modules(modules), [name]) => {
                 let reference = Reference::Path { segments: path, at };
-                let is_default =
-                    || target.old.type_named(name).is_some_and(|class| class.is_default);
                 let denotes =
                     |name| modules::denotes(workspace, modules, target, source, &reference, name);
-                denotes(name) || is_default() && denotes("default")
+                denotes(name) || target.old.exports_as_default(name) && denotes("default")
             }
             (Linking::Modules(_), _) => false,
             (Linking::Namespaces(namespaces), _) => {

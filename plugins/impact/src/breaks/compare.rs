@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::workspace::Source;
-use crate::model::{Call, Definition, Outline, Signature};
+use crate::model::{Call, Definition, KnownIn, Outline, Signature};
 use crate::text::occurrences;
 
 pub struct Change {
@@ -62,11 +62,14 @@ pub fn outlines(old: &Outline, new: &Outline) -> Vec<Change> {
     let may_generate = gains(&old.generators, &new.generators);
     let may_generate_members = gains(&old.member_generators, &new.member_generators);
     let (before, after) = (merged(old), merged(new));
+    let (old_default, new_default) = (name_of_default(old), name_of_default(new));
     let mut changes = Vec::new();
     for (chain, old) in &before {
         // The loss of a type is reported once, and not for each of its members.
         let owners = &chain[..old.owners.len()];
-        let has_lost_owner = before.contains_key(owners) && !after.contains_key(owners);
+        let has_lost_owner = (before.contains_key(owners)
+            || old_default.as_deref() == Some(owners))
+            && !(after.contains_key(owners) || new_default.as_deref() == Some(owners));
         match after.get(chain) {
             _ if old.is_silent || has_lost_owner => {}
             None if may_generate || may_generate_members && !old.owners.is_empty() => {}
@@ -81,11 +84,18 @@ pub fn outlines(old: &Outline, new: &Outline) -> Vec<Change> {
     changes
 }
 
+fn name_of_default(outline: &Outline) -> Option<Vec<String>> {
+    let mut definitions = outline.definitions.iter();
+    definitions.find(|definition| definition.known_in == KnownIn::OwnFile).map(Definition::chain)
+}
+
 /// Overloads and platform variants become one definition, which accepts what any of them does.
 fn merged(outline: &Outline) -> BTreeMap<Vec<String>, Definition> {
     const MOST_OVERLOADS: usize = 64;
     let mut merged = BTreeMap::new();
-    for definition in outline.definitions.iter().filter(|definition| !definition.is_default) {
+    for definition in
+        outline.definitions.iter().filter(|definition| definition.known_in != KnownIn::OwnFile)
+    {
         let merge = |first: &mut Definition| {
             first.is_silent |= definition.is_silent;
             let is_known = (1..MOST_OVERLOADS).contains(&first.signatures.len());
@@ -130,11 +140,10 @@ fn covers(new: &Signature, old: &Signature) -> bool {
 fn with_shifts_caught(old: &Definition, new: &Definition) -> Definition {
     let mut new = new.clone();
     if let ([old], [new]) = (&old.signatures[..], &mut new.signatures[..]) {
-        let has_moved_up = new.parameters.last().is_some_and(|last| {
+        new.has_shifted = new.parameters.last().is_some_and(|last| {
             let mut later = old.parameters.iter().skip(new.parameters.len());
             later.any(|parameter| parameter.name == last.name)
         });
-        new.ignores_surplus &= !has_moved_up;
     }
     new
 }

@@ -77,7 +77,7 @@ impl<'a> Members<'a> {
                 })
             };
             rivals::has_plain_namesake(workspace, self.target)
-                && !self.target.old.type_named(owner).is_some_and(|class| class.is_default)
+                && !self.target.old.exports_as_default(owner)
                 && !workspace.holding(owner).iter().any(renames)
         })
     }

@@ -8,7 +8,7 @@ use super::Target;
 use super::workspace::{Source, Workspace};
 use crate::files;
 use crate::languages::{Known, Modules};
-use crate::model::Import;
+use crate::model::{Import, KnownIn};
 use crate::text::{holds, is_among};
 
 /// Modules can import each other in circles.
@@ -96,6 +96,10 @@ impl Resolver<'_> {
 
     fn path(&self, source: &Source, segments: &[&str], at: usize) -> Meaning {
         let Some((first, rest)) = segments.split_first() else { return Meaning::Unknown };
+        let mut definitions = source.outline.definitions.iter();
+        if definitions.any(|own| own.known_in == KnownIn::OtherFiles && own.name == *first) {
+            return Meaning::Unknown;
+        }
         let sees = |import: &Import| import.scope.contains(&at);
         let module =
             (self.modules.needs_no_import && !rest.is_empty()).then(|| self.locate(source, first));
@@ -184,7 +188,7 @@ impl Resolver<'_> {
         let is_defined = outline.definitions.iter().any(|definition| {
             definition.owners.is_empty()
                 && definition.name == name
-                && !definition.is_default
+                && definition.known_in != KnownIn::OwnFile
                 && !outline.imports.iter().any(|import| import.at == definition.at)
         });
         match (meanings.next(), is_defined) {

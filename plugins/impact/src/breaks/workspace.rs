@@ -8,7 +8,7 @@ use squad_sdk::reviewer::repo::{self, Side};
 
 use crate::files;
 use crate::languages::Language;
-use crate::model::{Definition, Kind, Outline};
+use crate::model::{Definition, Kind, KnownIn, Outline};
 use crate::tree::Tree;
 
 /// How much other code is parsed for one changed file.
@@ -49,6 +49,10 @@ impl Source {
     pub fn type_named(&self, name: &str) -> Option<&Definition> {
         let mut definitions = self.outline.definitions.iter();
         definitions.find(|definition| definition.kind == Kind::Type && definition.name == name)
+    }
+
+    pub fn exports_as_default(&self, name: &str) -> bool {
+        self.type_named(name).is_some_and(|class| class.known_in == KnownIn::OwnFile)
     }
 
     pub fn has_member(&self, owner: &str, name: &str) -> bool {

@@ -95,7 +95,7 @@ fn signature(declarator: Node) -> Option<Signature> {
     Some(signature)
 }
 
-fn mention(node: Node<'_>) -> Option<Mention<'_>> {
+fn mention<'a>(node: Node<'a>, _: &str) -> Option<Mention<'a>> {
     let arguments = node.parent().child("arguments").filter(|_| node.field() == "function")?;
     let is_certain =
         node.enclosing(CONDITIONALS).is_none() && node.enclosing("compound_statement").is_some();

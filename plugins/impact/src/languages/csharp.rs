@@ -128,7 +128,7 @@ fn signature(method: Node) -> Option<Signature> {
     Some(signature)
 }
 
-fn mention(node: Node<'_>) -> Option<Mention<'_>> {
+fn mention<'a>(node: Node<'a>, _: &str) -> Option<Mention<'a>> {
     let name = if node.parent().is("generic_name") { node.parent() } else { node };
     let parent = name.parent();
     let (whole, qualifier) = match (parent.kind(), name.field()) {
@@ -169,7 +169,7 @@ fn call(arguments: Node<'_>) -> Call<'_> {
         positional: all.positional - keywords.len(),
         keywords,
         is_open: all.is_open || is_mixed,
-        forwards: None,
+        ..all
     }
 }
 

@@ -141,7 +141,7 @@ fn add_type(spec: Node, outline: &mut Outline) {
     outline.definitions.push(definition);
 }
 
-fn mention(node: Node<'_>) -> Option<Mention<'_>> {
+fn mention<'a>(node: Node<'a>, _: &str) -> Option<Mention<'a>> {
     let parent = node.parent();
     let (whole, qualifier) = match (parent.kind(), node.field()) {
         ("selector_expression", "field") => {

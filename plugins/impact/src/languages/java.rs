@@ -136,7 +136,7 @@ fn signature(method: Node) -> Option<Signature> {
     Some(signature)
 }
 
-fn mention(node: Node<'_>) -> Option<Mention<'_>> {
+fn mention<'a>(node: Node<'a>, _: &str) -> Option<Mention<'a>> {
     let parent = node.parent();
     let (whole, qualifier) = match (parent.kind(), node.field()) {
         ("method_invocation", "name") | ("field_access", "field") => (

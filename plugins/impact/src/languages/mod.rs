@@ -23,7 +23,7 @@ pub struct Language {
     pub may_define: fn(line: &str) -> bool,
     pub outline: fn(root: Node, path: &str) -> Outline,
     /// Nothing for an identifier that declares something, or whose failure the code expects.
-    pub mention: for<'a> fn(identifier: Node<'a>) -> Option<Mention<'a>>,
+    pub mention: for<'a> fn(identifier: Node<'a>, path: &str) -> Option<Mention<'a>>,
     pub binding: for<'a> fn(identifier: Node<'a>) -> Option<Binding<'a>>,
     /// Whether an identifier declares something that `x.name()` could call.
     pub declares_member: fn(identifier: Node) -> bool,

@@ -124,7 +124,7 @@ fn signature(function: Node) -> Option<Signature> {
     Some(signature)
 }
 
-fn mention(node: Node<'_>) -> Option<Mention<'_>> {
+fn mention<'a>(node: Node<'a>, _: &str) -> Option<Mention<'a>> {
     let parent = node.parent();
     let (whole, qualifier) = match (parent.kind(), node.field()) {
         ("member_call_expression" | "nullsafe_member_call_expression", "name") => {

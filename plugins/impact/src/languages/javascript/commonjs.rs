@@ -45,11 +45,11 @@ pub fn imports(root: Node) -> Vec<Import> {
                 "shorthand_property_identifier_pattern" => {
                     add(property, Some(property.text()), is_guarded)
                 }
-                "pair_pattern" => add(
-                    property.child("value").unwrap_or(property),
-                    Some(property.text_of("key")),
-                    is_guarded,
-                ),
+                "pair_pattern" => {
+                    let value = property.child("value").unwrap_or(property);
+                    let has_default = value.is("assignment_pattern");
+                    add(value, Some(property.text_of("key")), is_guarded || has_default)
+                }
                 _ => add(property.first().unwrap_or(property), None, true),
             }
         }

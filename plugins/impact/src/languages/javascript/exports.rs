@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::signatures::definitions;
 use super::{commonjs, is_typed};
-use crate::model::{Definition, Import, Kind, Outline};
+use crate::model::{Definition, Import, Kind, KnownIn, Outline};
 use crate::text::unquoted;
 use crate::tree::Node;
 
@@ -131,11 +131,14 @@ impl<'a> Module<'a> {
         for (name, value) in declared.unwrap_or(vec![(at, value)]) {
             let mut found = definitions(&[], name, value, self.is_typed);
             if exported == "default" && name.is_identifier() {
-                found.push(Definition { is_default: true, ..found[0].clone() });
+                found.push(Definition { known_in: KnownIn::OwnFile, ..found[0].clone() });
             } else {
                 found[1..].iter_mut().for_each(|member| member.owners = vec![exported.to_owned()]);
             }
             found[0].name = exported.to_owned();
+            if local != Some(exported) {
+                found[0].known_in = KnownIn::OtherFiles;
+            }
             self.outline.definitions.extend(found);
         }
     }

@@ -69,7 +69,7 @@ fn is_tested(node: Node) -> bool {
     }
 }
 
-fn mention(node: Node<'_>) -> Option<Mention<'_>> {
+fn mention<'a>(node: Node<'a>, path: &str) -> Option<Mention<'a>> {
     let parent = node.parent();
     let (whole, qualifier) = match (parent.kind(), node.field()) {
         ("member_expression", "property") => {
@@ -96,6 +96,7 @@ fn mention(node: Node<'_>) -> Option<Mention<'_>> {
     let call = arguments.map(|arguments| Call {
         is_open: !arguments.is("arguments")
             || arguments.child_of_kind("spread_element ERROR").is_some(),
+        is_untyped: !is_typed(path),
         ..Call::positional(arguments)
     });
     (!is_guarded).then_some(Mention { qualifier, call })
@@ -118,15 +119,16 @@ fn type_of(expression: Node<'_>) -> Option<Vec<&str>> {
 
 fn binding(node: Node<'_>) -> Option<Binding<'_>> {
     let parent = node.parent();
+    let is_at_top = |declaration: Node| declaration.parent().is("program export_statement");
     let is_bound = match (parent.kind(), node.field()) {
+        // The outline knows the functions and other declarations at the top.
+        ("variable_declarator", "name") if is_at_top(parent.parent()) => {
+            !parent.child("value").is_some_and(|value| value.is(FUNCTIONS))
+        }
         ("variable_declarator" | "type_parameter", "name") | (_, "pattern" | "parameter") => true,
         ("pair_pattern", "value") | ("assignment_pattern" | "for_in_statement", "left") => true,
         ("formal_parameters" | "array_pattern" | "rest_pattern", _) => true,
-        // The outline knows those at the top.
-        (kind, "name")
-            if kind.ends_with("_declaration")
-                && !parent.parent().is("program export_statement") =>
-        {
+        (kind, "name") if kind.ends_with("_declaration") && !is_at_top(parent) => {
             return Some(Binding::around(parent, "statement_block", None));
         }
         _ => node.is("shorthand_property_identifier_pattern"),

@@ -2,7 +2,7 @@
 
 use super::{CLASSES, FUNCTIONS, is_tested};
 use crate::model::{Definition, Kind, Parameter, Signature};
-use crate::text::has_word;
+use crate::text::{has_word, is_among};
 use crate::tree::Node;
 
 /// What `value` defines under the name `name`, and then its members.
@@ -33,11 +33,25 @@ pub fn definitions(owners: &[String], name: Node, value: Node, is_typed: bool) -
     for member in value.child("body").into_iter().flat_map(Node::children) {
         let Some(name) = member.child("name").or(member.child("property")) else { continue };
         match name.text() {
-            "constructor" => class.signatures.extend(signature(member, is_typed)),
+            "constructor" => {
+                class.signatures.extend(signature(member, is_typed));
+                let field = |name| Definition::new(&owners, name, Kind::Value).silent();
+                members.extend(parameter_properties(member).map(field));
+            }
             _ => members.extend(definitions(&owners, name, member, is_typed)),
         }
     }
     std::iter::once(class).chain(members).collect()
+}
+
+/// The names in `constructor(private a, readonly b)`, which are members too.
+fn parameter_properties(constructor: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let is_property = |parameter: &Node| {
+        parameter.child_of_kind("accessibility_modifier").is_some()
+            || parameter.has_token("readonly")
+    };
+    let parameters = constructor.child("parameters").into_iter().flat_map(Node::children);
+    parameters.filter(is_property).filter_map(|parameter| parameter.child("pattern"))
 }
 
 fn signature(function: Node, is_typed: bool) -> Option<Signature> {
@@ -70,11 +84,21 @@ fn signature(function: Node, is_typed: bool) -> Option<Signature> {
 
 /// Whether the body computes with a parameter on every path, and never asks if it was given.
 fn is_relied_on(parameter: Node, body: Node) -> bool {
-    const BRANCHES: &str = "if_statement ternary_expression switch_statement try_statement";
+    const BRANCHES: &str = "if_statement ternary_expression switch_statement try_statement \
+        for_statement for_in_statement while_statement";
+    let is_inside = |node: &Node| node.start() >= body.start();
+    let may_be_skipped = |node: Node| {
+        node.is(BRANCHES)
+            || node.is(FUNCTIONS)
+            || node.field() == "right" && is_among(node.parent().text_of("operator"), "&& || ??")
+    };
+    let first_return = body.walk().find(|node| {
+        node.kind() == "return_statement" && node.enclosing(FUNCTIONS).filter(is_inside).is_none()
+    });
     let is_computed_with = |node: Node| {
-        let mut inside = node.ancestors().take_while(|around| around.start() > body.start());
         (node.parent().is("binary_expression") || matches!(node.field(), "object" | "function"))
-            && !inside.any(|around| around.is(BRANCHES) || around.is(FUNCTIONS))
+            && first_return.is_none_or(|first| node.start() < first.range().end)
+            && !node.ancestors().take_while(is_inside).any(may_be_skipped)
     };
     let uses = || body.named(parameter.text()).filter(|node| node.is("identifier"));
     uses().any(is_computed_with) && !uses().any(is_tested)

@@ -230,7 +230,7 @@ fn expects_failure(node: Node, errors: &str) -> bool {
     })
 }
 
-fn mention(node: Node<'_>) -> Option<Mention<'_>> {
+fn mention<'a>(node: Node<'a>, _: &str) -> Option<Mention<'a>> {
     let is_declared =
         matches!(node.field(), "name" | "alias" | "left") && !node.parent().is("binary_operator");
     if is_declared

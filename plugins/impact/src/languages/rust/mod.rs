@@ -62,7 +62,7 @@ fn scope<'a>(node: Node, text: &'a str) -> Qualifier<'a> {
     path.map_or(Qualifier::Scope(vec!["_"]), Qualifier::Scope)
 }
 
-fn mention(node: Node<'_>) -> Option<Mention<'_>> {
+fn mention<'a>(node: Node<'a>, _: &str) -> Option<Mention<'a>> {
     let parent = node.parent();
     let (whole, qualifier) = match (parent.kind(), node.field()) {
         ("token_tree", _) => return mention_in_macro(node),
