@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::MOST_NAMES;
 use super::workspace::Source;
 use crate::model::{Call, Definition, KnownIn, Outline, Signature};
 use crate::text::occurrences;
@@ -50,6 +51,8 @@ pub fn sources(old: &Source, new: &Source) -> Vec<Change> {
                 && text[at + name.len()..].starts_with(['(', '<'])
         };
         let is_only_called = |name: &str| occurrences(text, name).all(|at| is_called(name, at));
+        // Each costs a pass over the file.
+        changes.truncate(MOST_NAMES);
         changes.retain(|change| !change.is_removal() || is_only_called(&change.old.name));
     }
     changes

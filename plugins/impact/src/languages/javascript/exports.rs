@@ -12,12 +12,18 @@ pub struct Module<'a> {
     pub outline: Outline,
     /// The name and the value of each declaration at the top.
     declared: BTreeMap<&'a str, Vec<(Node<'a>, Node<'a>)>>,
+    /// The first import of each name, as an index into those of the outline.
+    imported: BTreeMap<String, usize>,
     pub is_typed: bool,
 }
 
 pub fn outline(root: Node, path: &str) -> Outline {
-    let mut module =
-        Module { outline: Outline::default(), declared: BTreeMap::new(), is_typed: is_typed(path) };
+    let mut module = Module {
+        outline: Outline::default(),
+        declared: BTreeMap::new(),
+        imported: BTreeMap::new(),
+        is_typed: is_typed(path),
+    };
     for statement in root.children() {
         if statement.is("import_statement") {
             module.outline.imports.extend(imports(statement));
@@ -27,6 +33,9 @@ pub fn outline(root: Node, path: &str) -> Outline {
         }
     }
     module.outline.imports.extend(commonjs::imports(root));
+    for (index, import) in module.outline.imports.iter().enumerate() {
+        module.imported.entry(import.local.clone()).or_insert(index);
+    }
     root.children()
         .filter(|statement| statement.is("export_statement"))
         .for_each(|statement| module.add_export(statement));
@@ -119,12 +128,8 @@ impl<'a> Module<'a> {
     /// Offers `value` under a name, looking behind it if it is only an identifier.
     pub fn export(&mut self, exported: &str, at: Node<'a>, value: Node<'a>) {
         let local = value.is("identifier shorthand_property_identifier").then(|| value.text());
-        let imported = self
-            .outline
-            .imports
-            .iter()
-            .find(|import| Some(import.local.as_str()) == local && !import.is_exported);
-        if let Some(import) = imported.cloned() {
+        if let Some(&index) = local.and_then(|local| self.imported.get(local)) {
+            let import = self.outline.imports[index].clone();
             return self.pass_on(at, Import { local: exported.to_owned(), ..import });
         }
         let declared = local.and_then(|local| self.declared.get(local)).cloned();
