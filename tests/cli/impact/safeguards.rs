@@ -43,6 +43,11 @@ import os
 +app.use(requireAuth);
 app.use(router);
 "),
+        flags("removed-authorization", "a middleware for every route", "
+== app.js
+-app.use(requireAuth);
+app.get('/invoices', list);
+"),
     ]);
 }
 
@@ -125,6 +130,13 @@ from price import refund
 -def test_refund():
 -    assert refund(5) == 5
 "),
+        flags("skipped-test", "a skip that wraps", r#"
+== test_price.py
++@pytest.mark.skip(
++    reason="It fails at times"
++)
+def test_refund(): pass
+"#),
     ]);
 }
 

@@ -97,7 +97,9 @@ fn removed_check<'a>(edit: &'a Edit, hunk: &Hunk) -> Option<(u32, &'a str)> {
         Some((number, line, identifiers(line).find(|name| is_check(name))?))
     })?;
     let code = line.trim();
-    if has_any_word(code, "import from use using def fn func") || code.contains("require(") {
+    let is_middleware = code.contains(".use(") || code.contains(".Use(");
+    let is_import = has_any_word(code, "import from use using") || code.contains("require(");
+    if is_import && !is_middleware || has_any_word(code, "def fn func") {
         return None;
     }
     let is_trimmed =
@@ -114,7 +116,6 @@ fn removed_check<'a>(edit: &'a Edit, hunk: &Hunk) -> Option<(u32, &'a str)> {
         && code.len() > callee.len()
         && !name.starts_with("is")
         && !name.starts_with("has");
-    let is_middleware = code.contains(".use(") || code.contains(".Use(");
     let is_listed = is_trimmed
         && (code.contains("'/")
             || code.contains("\"/")

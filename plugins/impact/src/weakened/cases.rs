@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::edit::Text;
-use crate::text::{identifiers, indentation, is_among, is_code};
+use crate::text::{identifiers, indentation, is_among, is_code, leaves_parenthesis_open};
 
 pub struct Case<'a> {
     pub name: &'a str,
@@ -59,8 +59,14 @@ pub fn find(text: &Text) -> Vec<Case<'_>> {
     // The cases whose end has not come, with their indentation.
     let mut open: Vec<(usize, usize)> = Vec::new();
     let mut attributes: Option<(u32, bool)> = None;
+    // The indentation of an attribute whose arguments go on.
+    let mut wrapped = None;
     for (number, line) in (1..).zip(text.all.lines()).filter(|(_, line)| is_code(line)) {
         let (depth, code) = (indentation(line), line.trim());
+        wrapped = wrapped.filter(|&opened| depth > opened || code.starts_with([')', ']', '}']));
+        if wrapped.is_some() {
+            continue;
+        }
         let continues = code.starts_with([')', '}', '{']) || code == "end";
         while let Some((index, _)) =
             open.pop_if(|(_, opened)| depth < *opened || depth == *opened && !continues)
@@ -71,7 +77,8 @@ pub fn find(text: &Text) -> Vec<Case<'_>> {
             .filter(|(first, _)| number - first < MOST_ATTRIBUTE_LINES)
             .unwrap_or((number, false));
         let is_marked = is_marked || is_marker(line);
-        if is_attribute(line) && !code.ends_with('{') {
+        wrapped = (code.starts_with(['@', '#']) && leaves_parenthesis_open(code)).then_some(depth);
+        if wrapped.is_some() || is_attribute(line) && !code.ends_with('{') {
             attributes = Some((first, is_marked));
             continue;
         }
