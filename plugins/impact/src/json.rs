@@ -1,5 +1,7 @@
 //! Reads the strings of a JSON file, which may have comments and trailing commas.
 
+use crate::text::closing_quote;
+
 /// Each string value, after the keys of the objects that hold it. Escapes are left as written.
 pub fn strings(text: &str) -> Vec<(Vec<&str>, &str)> {
     const DEEPEST: usize = 4;
@@ -15,7 +17,7 @@ pub fn strings(text: &str) -> Vec<(Vec<&str>, &str)> {
                 rest = after.split_once(end).map_or("", |(_, rest)| rest);
             }
             _ => {
-                let Some(end) = closing_quote(after) else { break };
+                let Some(end) = closing_quote(after, '"') else { break };
                 rest = &after[end + 1..];
                 let is_shallow = keys.len() <= DEEPEST;
                 match keys.last_mut() {
@@ -31,13 +33,4 @@ pub fn strings(text: &str) -> Vec<(Vec<&str>, &str)> {
 
 pub fn string<'a>(text: &'a str, keys: &[&str]) -> Option<&'a str> {
     strings(text).into_iter().find(|(found, _)| found == keys).map(|(_, value)| value)
-}
-
-fn closing_quote(text: &str) -> Option<usize> {
-    let mut is_escaped = false;
-    text.bytes().position(|byte| {
-        let closes = byte == b'"' && !is_escaped;
-        is_escaped = byte == b'\\' && !is_escaped;
-        closes
-    })
 }

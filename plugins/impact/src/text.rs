@@ -85,6 +85,16 @@ pub fn unquoted(text: &str) -> &str {
     text.trim_matches(['"', '\'', '`'])
 }
 
+/// The offset of the first `quote` that no backslash escapes.
+pub fn closing_quote(text: &str, quote: char) -> Option<usize> {
+    let mut is_escaped = false;
+    text.bytes().position(|byte| {
+        let closes = char::from(byte) == quote && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        closes
+    })
+}
+
 /// The segments of `a.b`, `a::b`, `a->b` or `a\b`. Nothing for any other expression.
 pub fn segments(text: &str) -> Option<Vec<&str>> {
     const LONGEST: usize = 300;

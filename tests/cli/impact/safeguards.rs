@@ -276,5 +276,46 @@ fn migrations() {
 -target = None
 +target = models
 "),
+        passes("an import and a header that wrap", "
+== migrations/0001_initial.py
+-from django.db import migrations, models
++from django.db import (
++    migrations,
++    models,
++)
+-def fill(apps, editor):
++def fill(
++    apps, editor
++):
+    pass
+"),
+        passes("a docstring after a comment", r#"
+== migrations/0001_initial.py
+# Licensed as the project is.
+-"""Add users."""
++"""Add the users."""
+operations = []
+"#),
+        passes("a comment after an escaped quote", r#"
+== migrations/0001_initial.py
+label = 'user\'s'
+-# First.
++# The first.
+operations = []
+"#),
+        passes("a sweep of numbered folders", "
+== migrations/1_a/up.sql
+-SELECT old;
++SELECT new;
+== migrations/2_b/up.sql
+-SELECT old;
++SELECT new;
+== migrations/3_c/up.sql
+-SELECT old;
++SELECT new;
+== migrations/4_d/up.sql
+-SELECT old;
++SELECT new;
+"),
     ]);
 }
