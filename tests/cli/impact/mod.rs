@@ -122,12 +122,13 @@ fn an_old_version_too_large_to_read_is_not_taken_for_clean() {
 
 #[test]
 fn files_with_very_many_names_are_reviewed_in_time() {
-    let each = |line: fn(usize) -> String| (100_000..140_000).map(line).collect::<String>();
-    let names = each(|number| format!("icon{number},\n"));
-    let barrel = |last| format!("import {{\n{names}}} from 'icons';\nexport {{\n{names}{last}}};\n");
+    let each = |line: fn(usize) -> String| (100_000..180_000).map(line).collect::<String>();
+    let names = each(|number| format!("  icon{number},\n"));
+    let barrel =
+        |last| format!("import {{\n{names}}} from 'icons';\nexport {{\n{names}{last}}};\n");
     let unparsed = |values| format!("{values}def (x:\n");
     let repo = Repo::with(&[
-        ("icons.js", &barrel("net,\n")),
+        ("icons.js", &barrel("  net,\n")),
         ("cart.js", "import { net } from './icons.js';\n"),
         ("table.py", &unparsed(each(|number| format!("old{number} = 1\n")))),
     ]);

@@ -7,7 +7,7 @@ use crate::edit::Edit;
 use crate::languages::Language;
 use crate::text::{has_any_word, has_word, indentation, is_code, leaves_parenthesis_open};
 
-/// The most lines of a parameter or export list that are looked back over.
+/// The most lines of a parameter or export list that are looked back over. Past them, it is parsed.
 const LONGEST_LIST: u32 = 200;
 const LONGEST_ITEM: usize = 2000;
 
@@ -18,7 +18,7 @@ pub fn are_touched(edit: &Edit, language: &Language) -> bool {
         let mut removed = (hunk.old_start..).zip(edit.removed(hunk).lines()).skip(kept);
         removed.any(|(number, line)| {
             is_code(line) && (language.may_define)(line) && !(is_rust && is_unjudged(edit, number))
-        }) || opener(edit, hunk).is_some_and(|line| (language.may_define)(line) && opens_list(line))
+        }) || may_be_in_list(edit, hunk, language)
             || language.has_overloads && adds_constructor(edit, hunk, language)
     })
 }
@@ -48,14 +48,16 @@ fn is_unjudged(edit: &Edit, line: u32) -> bool {
     })
 }
 
-/// The closest line above a hunk that is indented less than it.
-fn opener<'a>(edit: &'a Edit, hunk: &Hunk) -> Option<&'a str> {
+/// Goes by the closest line above a hunk that is indented less than it.
+fn may_be_in_list(edit: &Edit, hunk: &Hunk, language: &Language) -> bool {
     let mut lines = edit.removed(hunk).lines().chain(edit.added(hunk).lines());
-    let depth = indentation(lines.find(|line| is_code(line))?);
+    let depth = lines.find(|line| is_code(line)).map_or(0, indentation);
     let above = (hunk.old_start.saturating_sub(LONGEST_LIST).max(1)..hunk.old_start).rev();
-    above
-        .map(|number| edit.old.line(number))
-        .find(|line| is_code(line) && indentation(line) < depth)
+    let mut above = above.map(|number| edit.old.line(number));
+    match above.find(|line| is_code(line) && indentation(line) < depth) {
+        Some(opener) => (language.may_define)(opener) && opens_list(opener),
+        None => depth > 0 && hunk.old_start > LONGEST_LIST,
+    }
 }
 
 fn opens_list(line: &str) -> bool {
