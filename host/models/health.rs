@@ -43,6 +43,11 @@ impl Health {
         })
     }
 
+    /// Whether any model of its provider has.
+    pub fn has_answered(&self, model: &Model) -> bool {
+        self.with(model, |state| state.has_answered)
+    }
+
     pub fn answered(&self, model: &Model) {
         self.with(model, |state| {
             state.faults.remove(&model.id);

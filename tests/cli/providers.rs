@@ -149,7 +149,8 @@ fn a_missing_key_is_named() {
     let model = quiet();
     let review = calc().env("ANTHROPIC_BASE_URL", &model.url()).review("--provider anthropic");
     assert_eq!((review.outcome(), text(&review.json["reason"])), (("ABORTED", 2), "auth-missing"));
-    assert!(review.run.stderr.contains("Set ANTHROPIC_API_KEY"));
+    let said = review.run.stderr;
+    assert!(said.contains("Set ANTHROPIC_API_KEY") && !said.contains("reviewing"), "{said}");
 
     // Were a request made for the maker's own address, it would only reach this proxy.
     let proxy = quiet();
@@ -159,6 +160,32 @@ fn a_missing_key_is_named() {
         "auth-missing"
     );
     assert_eq!(proxy.calls().len(), 0);
+}
+
+#[test]
+fn progress_and_the_estimate_name_the_model_that_is_asked() {
+    let keyless = FakeModel::lenient(|_| None);
+    let repo = calc().env("OPENAI_BASE_URL", &(keyless.url() + "/v1"));
+    let providers = "--provider anthropic --provider openai --no-cache";
+    let dry = repo.review(&format!("{providers} --dry-run"));
+    assert_eq!(dry.json["plan"][0]["model"], "gpt-6.2-sol");
+    let said = repo.review(providers).run.stderr;
+    assert_eq!(said.matches("(gpt-6.2-sol) — reviewing").count(), 2, "{said}");
+}
+
+#[test]
+fn every_agent_gets_the_default_once_the_chain_is_down() {
+    let model = FakeModel::start(|call| {
+        let body = json!({"error": {"code": "model_not_found", "message": "no such model"}});
+        let unknown = Answer::Raw { status: 404, headers: Vec::new(), body: body.to_string() };
+        (call.model == "retired").then_some(unknown)
+    });
+    let own = json!({"endpoints": {"openai": {"default_model": "house-model"}}});
+    let review = calc()
+        .write("../.config/squad-host/config.json", own.to_string())
+        .ask(&model, "--model retired --sequential");
+    assert_eq!(review.outcome(), ("APPROVE", 0));
+    assert_eq!(jareds_models(&model), ["house-model"]);
 }
 
 #[test]

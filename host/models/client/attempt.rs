@@ -33,6 +33,7 @@ impl Client<'_> {
         question: &Question,
         model: &Model,
         attempt: &Attempt,
+        announce: &dyn Fn(&Model),
     ) -> Result<String, Miss> {
         let stop = |kind, message: String| Miss::Stop(Stop { kind, message });
         let cancelled = || stop(StopKind::Cancelled, "the review was interrupted".into());
@@ -90,11 +91,18 @@ impl Client<'_> {
             question.turn.release();
         }
 
+        // Only its answer shows whether a server does without a key.
+        if access.missing_key().is_none() || self.health.has_answered(model) {
+            announce(model);
+        }
         let caller = Caller {
             agent: question.agent,
             model: model.id.as_deref(),
             output_tokens: attempt.output_tokens,
-            on_start: &|| question.turn.release(),
+            on_start: &|| {
+                announce(model);
+                question.turn.release();
+            },
         };
         let bill = |usage: Usage| ticket.bill(question.agent, model, &usage);
         let response =

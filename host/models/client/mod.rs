@@ -3,7 +3,7 @@
 mod attempt;
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::sync::{Mutex, Once};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -125,6 +125,12 @@ impl<'a> Client<'a> {
         stops.map(summarise)
     }
 
+    /// The chosen model, or the next that is not known to be out of reach.
+    pub fn expected<'c>(&self, choice: &'c Choice) -> &'c Model {
+        let is_open = |model: &&Model| self.health.objection(model).is_none();
+        choice.chain.iter().find(is_open).unwrap_or(choice.model())
+    }
+
     pub fn cap(&self) -> Cost {
         self.meter.cap()
     }
@@ -147,6 +153,18 @@ impl<'a> Client<'a> {
         question: &Question,
         read: impl Fn(&str) -> Result<T, String>,
     ) -> Result<Answer<T>, Stop> {
+        self.ask_aloud(question, &|_| {}, read)
+    }
+
+    /// The same, and `announce` hears of the first model that gets to work, if any does.
+    pub fn ask_aloud<T>(
+        &self,
+        question: &Question,
+        announce: &dyn Fn(&Model),
+        read: impl Fn(&str) -> Result<T, String>,
+    ) -> Result<Answer<T>, Stop> {
+        let announced = Once::new();
+        let announce = &|model: &Model| announced.call_once(|| announce(model));
         let Choice { chain, defaults, .. } = question.choice;
         let mut attempt = Attempt { output_tokens: question.output_tokens, complaint: None };
         let mut tried: Vec<(&Model, FailureKind, Stop)> = Vec::new();
@@ -157,7 +175,7 @@ impl<'a> Client<'a> {
                 self.next(defaults, &tried)
             };
             let Some(model) = next else { break };
-            let outcome = self.try_once(question, model, &attempt).and_then(|text| {
+            let outcome = self.try_once(question, model, &attempt, announce).and_then(|text| {
                 read(&text).map_err(|problem| {
                     let message = format!("the reply cannot be read: {problem}");
                     attempt.complaint = Some(problem);

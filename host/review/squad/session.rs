@@ -8,7 +8,9 @@ use crate::agents::{Agent, parts};
 use crate::change::{ChangedFile, Origin};
 use crate::digest;
 use crate::finding::Mode;
-use crate::models::{Answer, Choice, Question, Stop, Turn, read_masked_json, tokens_in};
+use crate::models::{
+    Answer, Choice, Cost, Model, Question, Stop, Turn, read_masked_json, tokens_in,
+};
 use crate::review::Progress;
 use crate::review::context::{Background, DirectiveBlock, Library, Piece, Room};
 use crate::review::report::PlannedCall;
@@ -33,6 +35,8 @@ pub(super) struct Session<'a> {
 pub(super) struct Seat<'a> {
     pub agent: &'a Agent,
     pub choice: Choice,
+    /// Not the chosen one if that has no key.
+    expected: Model,
     /// A hash of its text, its model and its endpoint.
     pub identity: String,
 }
@@ -85,7 +89,8 @@ impl<'a> Session<'a> {
             &self.squad.client.identity(choice.model()),
             if self.is_shown_patterns(agent) { &self.squad.patterns.identity } else { "" },
         ]);
-        Seat { agent, choice, identity }
+        let expected = self.squad.client.expected(&choice).clone();
+        Seat { agent, choice, expected, identity }
     }
 
     /// The block of recurring patterns for a request about `pieces` and `findings`, if it gets one.
@@ -108,7 +113,6 @@ impl<'a> Session<'a> {
     ) -> Result<Answer<T>, Stop> {
         let Seat { agent, choice, .. } = seat;
         let (shared, task) = (self.mask(request.shared)?, self.mask(request.task)?);
-        self.announce(agent, choice, request.doing)?;
         let question = Question {
             agent: &agent.name,
             choice,
@@ -122,20 +126,12 @@ impl<'a> Session<'a> {
         let read = |reply: &str| read_masked_json(reply, request.needed, &|text| self.mask(text));
         self.squad
             .client
-            .ask(&question, read)
+            .ask_aloud(&question, &|model| self.announce(agent, model, request.doing), read)
             .map_err(|stop| Stop { message: self.mask(&stop.message).unwrap_or_default(), ..stop })
     }
 
-    /// Says who is at work, unless it is known that nobody can be.
-    pub fn announce(&self, agent: &Agent, choice: &Choice, doing: &str) -> Result<(), Stop> {
-        self.squad.client.objection(choice).map_or(Ok(()), Err)?;
-        self.progress.say(&format!(
-            "{} {} ({}) — {doing}",
-            agent.emoji,
-            agent.title,
-            choice.model().name()
-        ));
-        Ok(())
+    pub fn announce(&self, agent: &Agent, model: &Model, doing: &str) {
+        self.progress.say(&format!("{} {} ({}) — {doing}", agent.emoji, agent.title, model.name()));
     }
 
     pub fn mask(&self, text: &str) -> Result<String, Stop> {
@@ -162,9 +158,8 @@ impl Seat<'_> {
     /// A row of the estimate, for a request with that much material.
     pub fn planned(&self, chunk: &str, files: usize, material_bytes: usize) -> PlannedCall {
         let input_tokens = tokens_in(parts::SYSTEM.len() + self.agent.body.len() + material_bytes);
-        let cost =
-            crate::models::Cost::estimate(self.choice.model(), input_tokens, USUAL_OUTPUT_TOKENS);
-        let (agent, model) = (self.agent.name.clone(), self.choice.model().name().to_owned());
+        let cost = Cost::estimate(&self.expected, input_tokens, USUAL_OUTPUT_TOKENS);
+        let (agent, model) = (self.agent.name.clone(), self.expected.name().to_owned());
         PlannedCall {
             agent,
             model,

@@ -72,7 +72,6 @@ fn ask(session: &Session, files: &[Arc<ChangedFile>]) -> Option<(Mode, String)> 
         }
     };
     let word: String = session.recall(&key).or_else(|| {
-        session.announce(agent, &choice, "choosing the mode").ok()?;
         let question = Question {
             agent: &agent.name,
             choice: &choice,
@@ -85,7 +84,11 @@ fn ask(session: &Session, files: &[Arc<ChangedFile>]) -> Option<(Mode, String)> 
         };
         squad
             .client
-            .ask(&question, read)
+            .ask_aloud(
+                &question,
+                &|model| session.announce(agent, model, "choosing the mode"),
+                read,
+            )
             .ok()
             .map(|answer| answer.value)
             .inspect(|word| session.remember(&key, word))
