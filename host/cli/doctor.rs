@@ -34,6 +34,12 @@ pub fn run(flags: &ExplainFlags) -> Result<Exit> {
         problems.extend((!is_ready).then(|| format!("{}: {state}", provider.name())));
         providers.push([provider.name().to_owned(), state]);
     }
+    if let Some(&first) = chooser.providers.first()
+        && let Ok(access) = Access::to(first, &settings, &variable)
+        && let Err(error) = chooser.check_gateway(&access)
+    {
+        problems.push(error.to_string());
+    }
 
     let mut page = Page::default();
     let trust = if is_trusted {

@@ -88,9 +88,7 @@ impl Catalogue {
 
     /// The provider's models of that tier, and then those of the tiers below.
     pub fn at_most(&self, provider: Provider, tier: Tier) -> Vec<Model> {
-        let is_usable = |model: &&Model| {
-            [provider, provider.maker()].contains(&model.provider) && model.tier <= tier
-        };
+        let is_usable = |model: &&Model| model.is_served_by(provider) && model.tier <= tier;
         let mut models: Vec<Model> = self
             .0
             .iter()
@@ -135,6 +133,11 @@ impl Model {
             takes_effort: own.effort.or(built_in.effort).unwrap_or(false),
             source,
         })
+    }
+
+    /// An agent CLI serves the models of its maker.
+    pub(super) fn is_served_by(&self, provider: Provider) -> bool {
+        [provider, provider.maker()].contains(&self.provider)
     }
 
     /// Its id, or for a program's default the program.

@@ -1,10 +1,11 @@
 //! Which model an agent gets, and which follow when it fails.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 
+use super::Access;
 use super::catalogue::{Catalogue, Model, Source};
 use crate::agents::{Agent, Role};
 use crate::finding::Mode;
@@ -43,6 +44,9 @@ impl Chooser {
             Some((Some(provider), _)) => Some(provider),
             Some((None, id)) if settings.providers.is_empty() => match catalogue.find(id) {
                 Some(model) => Some(model.provider),
+                None if tier_named(id).is_some() => {
+                    bail!("`{id}` is a tier, which every provider has. Add `--provider`")
+                }
                 None => bail!(
                     "`{id}` is not in the catalogue, so its provider is not known. Write `openai/{id}`, or add `--provider`"
                 ),
@@ -72,9 +76,9 @@ impl Chooser {
             (for_agent, "the `agent_models` setting names it"),
             (self.model.as_ref(), "`--model` or the `model` setting names it"),
         ];
-        let by_user = layers.into_iter().find_map(|(name, reason)| self.named(name?, reason, true));
+        let by_user = layers.into_iter().find_map(|(name, reason)| self.for_user(name?, reason));
         let by_front_matter =
-            || self.named(agent.model.as_ref()?, "the agent's front matter names it", false);
+            || self.named(agent.model.as_ref()?, "the agent's front matter names it");
         by_user.or_else(by_front_matter).unwrap_or_else(|| {
             let (tier, why) = match (agent.role, mode) {
                 (Some(Role::Lead), _) => (Tier::Premium, "its role is lead"),
@@ -112,30 +116,62 @@ impl Chooser {
         }
     }
 
-    /// A tier, or a model of a provider that the user named. With `through_any`, a model of some
-    /// other maker is asked of the first provider, which may be a gateway.
-    pub fn named(&self, name: &str, reason: &str, through_any: bool) -> Option<Choice> {
-        let tier = match name.to_lowercase().as_str() {
-            "premium" | "opus" => Some(Tier::Premium),
-            "standard" | "sonnet" => Some(Tier::Standard),
-            "fast" | "haiku" => Some(Tier::Fast),
-            _ => None,
-        };
-        if let Some(tier) = tier {
+    /// A tier, or a model of a provider that the user named.
+    pub fn named(&self, name: &str, reason: &str) -> Option<Choice> {
+        if let Some(tier) = tier_named(name) {
             return Some(self.of_tier(tier, format!("{reason} by tier: {}", tier.name())));
         }
         let (prefix, id) = split(name);
         let mut providers = self.providers.iter().copied();
         let provider = match (prefix, self.catalogue.find(id)) {
-            (Some(prefix), _) => providers.find(|provider| *provider == prefix)?,
-            (None, Some(listed)) => {
-                let of_its_maker = providers
-                    .find(|provider| [*provider, provider.maker()].contains(&listed.provider));
-                of_its_maker.or(self.providers.first().copied().filter(|_| through_any))?
-            }
-            (None, None) => providers.next()?,
+            (Some(prefix), _) => providers.find(|provider| *provider == prefix),
+            (None, Some(listed)) => providers.find(|provider| listed.is_served_by(*provider)),
+            (None, None) => providers.next(),
         };
+        Some(self.starting_with(provider?, id, reason))
+    }
 
+    /// The same, but another maker's model is asked of the first provider, which may be a gateway.
+    fn for_user(&self, name: &str, reason: &str) -> Option<Choice> {
+        let Some(maker) = self.unnamed_maker(name) else { return self.named(name, reason) };
+        let reason = format!("{reason}; it is {}'s, so this must be a gateway", maker.name());
+        Some(self.starting_with(*self.providers.first()?, name, &reason))
+    }
+
+    /// Whose model it is, if that is in the catalogue and none of the named providers.
+    fn unnamed_maker(&self, name: &str) -> Option<Provider> {
+        let is_bare_id = tier_named(name).is_none() && split(name).0.is_none();
+        let listed = self.catalogue.find(name).filter(|_| is_bare_id)?;
+        let is_served = self.providers.iter().any(|provider| listed.is_served_by(*provider));
+        (!is_served).then_some(listed.provider)
+    }
+
+    /// A notice for each model of another maker that the first provider would be asked for. Fails
+    /// if `access`, the way to that provider, leads to no gateway.
+    pub fn check_gateway(&self, access: &Access) -> Result<Vec<String>> {
+        let Some(&first) = self.providers.first() else { return Ok(Vec::new()) };
+        let is_gateway = match access {
+            Access::Api(api) => !api.is_maker,
+            Access::Program { .. } => first == Provider::Command,
+        };
+        let names: BTreeSet<&String> =
+            self.model.iter().chain(self.agent_models.values()).collect();
+        let (first, mut notices) = (first.name(), Vec::new());
+        for name in names {
+            let Some(maker) = self.unnamed_maker(name).map(Provider::name) else { continue };
+            ensure!(
+                is_gateway,
+                "`{name}` is a model of {maker}, and {first} does not serve it. Add `--provider {maker}`, or write `{first}/{name}` to ask for it there all the same"
+            );
+            notices.push(format!(
+                "`{name}` is a model of {maker}, and is asked of {first} at {}. Write `{first}/{name}` if that is meant, or else add `--provider {maker}`",
+                access.place()
+            ));
+        }
+        Ok(notices)
+    }
+
+    fn starting_with(&self, provider: Provider, id: &str, reason: &str) -> Choice {
         let model = self.catalogue.through(provider, Some(id));
         let mut choice = self.of_tier(model.tier, reason.to_owned());
         // A server that has an id of its own is unlikely to have the catalogue's, and a typing
@@ -153,7 +189,7 @@ impl Chooser {
             choice.chain[..=next].rotate_right(1);
         }
         choice.chain.insert(0, model);
-        Some(choice)
+        choice
     }
 
     fn configured_default(&self, provider: Provider) -> Option<&str> {
@@ -173,6 +209,15 @@ impl Chooser {
             Some(id) => self.catalogue.through(provider, Some(id)),
             None => listed().unwrap_or_else(|| self.catalogue.through(provider, None)),
         }
+    }
+}
+
+fn tier_named(name: &str) -> Option<Tier> {
+    match name.to_lowercase().as_str() {
+        "premium" | "opus" => Some(Tier::Premium),
+        "standard" | "sonnet" => Some(Tier::Standard),
+        "fast" | "haiku" => Some(Tier::Fast),
+        _ => None,
     }
 }
 

@@ -263,6 +263,23 @@ fn four_layers_choose_the_model() {
 }
 
 #[test]
+fn another_makers_model_goes_only_to_a_gateway_and_not_silently() {
+    let (repo, gateway) = (calc(), quiet());
+    let review = repo.ask(&gateway, "--model claude-sonnet-5-6");
+    assert_eq!((review.outcome(), jareds(&gateway)[0].provider), (("APPROVE", 0), "openai"));
+    assert!(review.run.stderr.contains("is a model of anthropic, and is asked of openai"));
+    assert_eq!(repo.ask(&gateway, "--model openai/claude-sonnet-5-6").json["notices"], json!([]));
+
+    for provider in ["openai", "codex-cli"] {
+        let words = format!("--provider {provider} --model claude-sonnet-5-6");
+        repo.run(&format!("review --dry-run {words}")).assert_refused(&["`--provider anthropic`"]);
+        assert!(repo.run(&format!("doctor {words}")).stdout.contains("does not serve it"));
+        assert!(repo.run(&format!("models {words}")).stdout.contains("must be a gateway"));
+    }
+    repo.run("review --model opus").assert_refused(&["is a tier"]);
+}
+
+#[test]
 fn in_ci_a_model_may_route_but_not_below_deep() {
     let route = |repo: &Repo, ci: &str, answer: Option<Answer>| {
         let model =

@@ -62,7 +62,7 @@ pub struct Client<'a> {
     meter: Meter,
     health: Health,
     fallbacks: Mutex<Vec<Fallback>>,
-    /// Named providers that cannot be used, though another can.
+    /// Named providers that cannot be used though another can, and models that go to a gateway.
     pub notices: Vec<String>,
 }
 
@@ -95,6 +95,9 @@ impl<'a> Client<'a> {
         }
         if notices.len() == access.len() {
             notices.clear();
+        }
+        if let Some(first) = chooser.providers.first() {
+            notices.extend(chooser.check_gateway(&access[first])?);
         }
         Ok(Self {
             adapter,

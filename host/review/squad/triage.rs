@@ -50,7 +50,7 @@ fn reconsider(session: &Session, files: &[Arc<ChangedFile>], route: &mut Route) 
 fn ask(session: &Session, files: &[Arc<ChangedFile>]) -> Option<(Mode, String)> {
     let (squad, agent) = (session.squad, &session.squad.agents.classifier);
     // The default is Anthropic's, and other providers have fast models of their own.
-    let named = squad.chooser.named(&squad.settings.classifier_model, "", false);
+    let named = squad.chooser.named(&squad.settings.classifier_model, "");
     let choice =
         named.unwrap_or_else(|| squad.chooser.of_tier(crate::settings::Tier::Fast, String::new()));
     let outline: String =
