@@ -68,6 +68,8 @@ pub(super) struct Meter {
 struct Books {
     cap: Cost,
     total: Cost,
+    /// What replies that never came may have cost. It counts against the cap, and is not reported.
+    held_back: Cost,
     requests: Vec<Spent>,
     /// The worst case of each request in flight.
     reserved: Vec<Cost>,
@@ -98,7 +100,11 @@ impl Meter {
                 Usage { cache_write_tokens: input_tokens.into(), ..Usage::guess(0, output_tokens) };
             let reserved = Cost::of(model, &usage);
             let mut worst = books.total;
-            books.reserved.iter().chain([&reserved]).for_each(|cost| worst += *cost);
+            books
+                .reserved
+                .iter()
+                .chain([&reserved, &books.held_back])
+                .for_each(|cost| worst += *cost);
             if books.reserved.len() < self.jobs && worst.fits(books.cap) {
                 books.reserved.push(reserved);
                 return Some(Ticket { meter: self, reserved, output_tokens });
@@ -134,6 +140,10 @@ impl Meter {
 }
 
 impl Ticket<'_> {
+    pub fn hold_back_output(&self, model: &Model) {
+        self.meter.books().held_back += Cost::estimate(model, 0, self.output_tokens);
+    }
+
     pub fn bill(&self, agent: &str, model: &Model, usage: &Usage) {
         let mut books = self.meter.books();
         books.total += Cost::of(model, usage);

@@ -30,6 +30,8 @@ pub(super) enum Broken {
     /// Nothing reached a model, so nothing is billed.
     Unsent(Failure),
     Lost(Failure),
+    /// The time ran out, while the model may have been writing.
+    Late(Failure),
 }
 
 pub(super) struct Caller<'a> {
@@ -87,7 +89,7 @@ impl Transport {
         };
         let timed = async { tokio::time::timeout(self.timeout, exchange).await };
         let outcome = self.until_cancelled(timed).ok_or(Broken::Cancelled)?;
-        outcome.unwrap_or_else(|_| Err(Broken::Lost(failure(FailureKind::Unavailable, late()))))
+        outcome.unwrap_or_else(|_| Err(Broken::Late(failure(FailureKind::Unavailable, late()))))
     }
 
     /// Whether it slept to the end.

@@ -62,6 +62,18 @@ fn the_cap_holds_against_real_usage() {
 }
 
 #[test]
+fn a_reply_that_never_came_counts_against_the_cap_at_its_longest() {
+    let model = FakeModel::start(|_| Some(Answer::Hang));
+    let repo = calc().env("SQUAD_REQUEST_TIMEOUT_SECONDS", "1").env("SQUAD_MAX_TOKENS", "40000");
+    let review = repo.ask(&model, "--model llama3");
+    let allowed: u64 =
+        model.calls().iter().map(|call| call.body["max_tokens"].as_u64().unwrap()).sum();
+    assert!(allowed <= 40_000, "{allowed}");
+    assert_eq!(review.json["reason"], "budget-exceeded");
+    assert!(review.json["errors"].to_string().contains("no full answer in 1 s"));
+}
+
+#[test]
 fn a_model_with_no_price_has_a_token_cap() {
     let (repo, model) = (calc(), quiet());
     assert_eq!(

@@ -117,6 +117,11 @@ impl Client<'_> {
                     bill(Usage::guess(input_tokens, 0));
                     Miss::Failure(failure)
                 }
+                Broken::Late(failure) => {
+                    bill(Usage::guess(input_tokens, 0));
+                    ticket.hold_back_output(model);
+                    Miss::Failure(failure)
+                }
             })?;
         let reply = self.decode(&target, &response).map_err(plugin_failed)?;
         let guess = reply

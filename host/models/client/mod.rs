@@ -191,9 +191,11 @@ impl<'a> Client<'a> {
                     self.note_fallback(question, model, tried.first().map(|(.., stop)| stop));
                     return Ok(Answer { value, model: model.name().to_owned() });
                 }
-                Err(Miss::Stop(stop))
-                    if matches!(stop.kind, StopKind::Cancelled | StopKind::Budget) =>
-                {
+                Err(Miss::Stop(stop)) if stop.kind == StopKind::Cancelled => return Err(stop),
+                Err(Miss::Stop(mut stop)) if stop.kind == StopKind::Budget => {
+                    if let Some((.., first)) = tried.first() {
+                        stop.message = format!("{}; then {}", first.message, stop.message);
+                    }
                     return Err(stop);
                 }
                 Err(Miss::Stop(stop)) => tried.push((model, FailureKind::Rejected, stop)),
