@@ -6,10 +6,10 @@ use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::script::{SUM, calc, finding};
-use crate::support::Repo;
+use crate::support::{Repo, list};
 
 /// Only git, a few tools and the stand-in are on PATH, so no real agent CLI can be reached.
 fn with_program(name: &str, script: &str) -> Repo {
@@ -87,7 +87,9 @@ fn ctrl_c_ends_the_children_and_theirs() {
     let repo =
         with_program("own", r#"(while :; do echo . >> "$HOME/beats"; sleep 0.05; done) & wait"#)
             .env("SQUAD_COMMAND", "own");
+    // The cap covers one request at a time, so the second is still waiting.
     let review = repo
+        .env("SQUAD_MAX_TOKENS", "24000")
         .squad("review --json --provider command --no-cache")
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
@@ -104,7 +106,10 @@ fn ctrl_c_ends_the_children_and_theirs() {
             .unwrap()
             .success()
     );
-    assert_eq!((has_begun, review.wait_with_output().unwrap().status.code()), (true, Some(2)));
+    let output = review.wait_with_output().unwrap();
+    assert_eq!((has_begun, output.status.code()), (true, Some(2)));
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(list(&report["reviewers"]).len(), 1, "what was never sent is not billed");
     std::thread::sleep(Duration::from_millis(200));
     let beats = home_file(&repo, "beats");
     std::thread::sleep(Duration::from_millis(400));

@@ -66,7 +66,9 @@ impl Client<'_> {
                 .admit(model, input_tokens, most_output)
                 .ok_or_else(|| stop(StopKind::Budget, "the budget ran out".into()))?;
             // Others may have learnt something while this request waited.
-            if let Some(objection) = self.health.objection(model) {
+            if self.transport.cancel.is_cancelled() {
+                return Err(cancelled());
+            } else if let Some(objection) = self.health.objection(model) {
                 return Err(Miss::Stop(objection));
             } else if self.health.pause_left(model).is_zero() {
                 break ticket;
@@ -155,16 +157,13 @@ impl Client<'_> {
     fn learn_if_down(&self, model: &Model, failure: &Failure) {
         let waits_too_long =
             failure.retry_after_seconds.is_some_and(|pause| pause > LONGEST_PAUSE_SECONDS);
+        let why = || Stop::of(model, &self.access[&model.provider], failure);
         match failure.kind {
-            FailureKind::ModelUnusable => self
-                .health
-                .model_is_down(model, Stop::of(model, &self.access[&model.provider], failure)),
-            FailureKind::Unauthorized | FailureKind::NoCredit => self
-                .health
-                .provider_is_down(model, Stop::of(model, &self.access[&model.provider], failure)),
-            _ if waits_too_long => self
-                .health
-                .provider_is_down(model, Stop::of(model, &self.access[&model.provider], failure)),
+            FailureKind::ModelUnusable => self.health.model_is_down(model, why()),
+            FailureKind::Unauthorized | FailureKind::NoCredit => {
+                self.health.provider_is_down(model, why())
+            }
+            _ if waits_too_long => self.health.provider_is_down(model, why()),
             _ => {}
         }
     }
