@@ -157,6 +157,7 @@ pub(super) fn report(
             duration_seconds: options.started.elapsed().as_millis() as f64 / 1000.0,
             cost_estimate_usd: if outcome.started { spent } else { outcome.estimate }.known_usd(),
         },
+        spent,
         emily: outcome.emily,
         fixes: Vec::new(),
         backlog: Vec::new(),

@@ -52,16 +52,19 @@ pub struct Report {
     /// Why the review is incomplete.
     pub errors: Vec<String>,
     pub metadata: Metadata,
+    #[serde(skip)]
+    pub(super) spent: Cost,
 }
 
 impl Report {
-    /// Nothing if it is not known. With no answer from a model, the metadata has only an estimate.
+    /// Nothing if it is not known. With a `plan`, the metadata has the estimate in its place.
     pub fn spent_usd(&self) -> Option<f64> {
-        if self.reviewers.is_empty() { Some(0.0) } else { self.metadata.cost_estimate_usd }
+        self.spent.known_usd()
     }
 
     /// Adds what another review of the same run has cost.
     pub fn add_cost_of(&mut self, other: &Self) {
+        self.spent += other.spent;
         self.metadata.cost_estimate_usd =
             self.metadata.cost_estimate_usd.zip(other.spent_usd()).map(|(own, more)| own + more);
         for more in &other.reviewers {

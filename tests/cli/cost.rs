@@ -42,6 +42,16 @@ fn a_dry_run_and_a_refusal_send_nothing() {
 }
 
 #[test]
+fn a_refused_estimate_is_not_recorded_as_spent() {
+    let model = FakeModel::start(|_| Some(Answer::Text("full".into())));
+    let repo = calc().env("CI", "true").env("SQUAD_CLASSIFIER", "model");
+    let review = repo.ask(&model, "--max-cost 0.01");
+    assert_eq!((&review.json["reason"], model.calls().len()), (&json!("budget-exceeded"), 1));
+    let spent = repo.events("verdict")[0]["cost_usd"].as_f64().unwrap();
+    assert!(spent > 0.0 && spent < 0.01, "{spent}");
+}
+
+#[test]
 fn the_cap_holds_against_real_usage() {
     // Each reply is as long as it is allowed to be.
     let model = FakeModel::start(|call| {
