@@ -412,3 +412,31 @@ fn a_file_that_no_agent_covers_is_named() {
     ]);
     assert!(repo.write("calc.py", CALC).ask(&quiet(), "").run.stderr.contains("cover calc.py"));
 }
+
+#[test]
+fn emily_displaces_only_a_finding_on_the_same_code_and_only_if_hers_stands() {
+    let blocker =
+        |file, line, quote: &str| with(finding(file, line, quote), json!({"severity": "blocker"}));
+    let elsewhere = FakeModel::start(move |call| {
+        says(call, "jared-review", &[finding("calc.py", 2, SUM)]).or(says(
+            call,
+            "emily-review",
+            &[blocker("b.py", 2, "b_1 = 1")],
+        ))
+    });
+    let review = calc().write("b.py", code("b", 2)).ask(&elsewhere, "--mode full");
+    assert_eq!(review.places(), ["b.py:2", "calc.py:2"]);
+
+    let like_a_fallen_one = FakeModel::start(move |call| {
+        let ruling = |finding: &Value| json!({"ruling": if finding["line"] == 1 { "overturn" } else { "uphold" }});
+        says(call, "father-christmas-review", &[finding("calc.py", 2, SUM)])
+            .or(says(
+                call,
+                "jared-review",
+                &[blocker("calc.py", 1, &format!("def cost(xs):\n{SUM}"))],
+            ))
+            .or(says(call, "emily-review", &[blocker("calc.py", 2, SUM)]))
+            .or_else(|| rules(call, ruling))
+    });
+    assert_eq!(calc().ask(&like_a_fallen_one, "--mode full").places(), ["calc.py:2"]);
+}

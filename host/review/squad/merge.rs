@@ -66,5 +66,5 @@ pub(super) fn absorb(kept: &mut Finding, other: &Finding) {
 pub(super) fn is_same(a: &Finding, b: &Finding) -> bool {
     let overlap =
         a.line.is_some() && b.line.is_some() && a.line <= b.end_line && b.line <= a.end_line;
-    a.fingerprint == b.fingerprint || a.class == b.class && overlap
+    a.fingerprint == b.fingerprint || a.file == b.file && a.class == b.class && overlap
 }

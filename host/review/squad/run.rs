@@ -1,4 +1,4 @@
-//! The order of a review with models: plan, price, ask, ground, merge, rule, conclude.
+//! The order of a review with models: plan, price, ask, ground, merge, rule, check the intent.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -152,7 +152,7 @@ fn try_run(
         }));
     }
     if let Some(emily) = emily.filter(|_| passes.iter().all(|pass| pass.stops.is_empty())) {
-        conclude(emily, &sessions[last], &grounders[last], engine, passes, outcome);
+        check_intent(emily, &sessions[last], &grounders[last], engine, passes, outcome);
     }
     Ok(())
 }
@@ -250,7 +250,7 @@ fn review(
 }
 
 /// Her challenge counts only through findings that are grounded.
-fn conclude(
+fn check_intent(
     emily: Emily,
     session: &Session,
     grounder: &Grounder,
@@ -261,7 +261,8 @@ fn conclude(
     engine.progress.begin("Checking the intent", 0);
     let agent = &session.squad.agents.emily;
     let standing: Vec<Finding> = passes.iter().flat_map(|pass| pass.findings.clone()).collect();
-    let known: Vec<Finding> = passes.iter().flat_map(|pass| pass.all_raised().cloned()).collect();
+    let overturned = passes.iter().flat_map(|pass| &pass.overturned);
+    let overturned: Vec<Finding> = overturned.map(|it| it.original.clone()).collect();
     let whole = passes.last_mut().expect("there is a pass");
     let (conclusion, stated) = match emily.run(grounder, &standing) {
         Ok(answer) => answer,
@@ -275,20 +276,14 @@ fn conclude(
         }
     }
     findings.retain_mut(|finding| !whole.dismiss(finding, engine));
-    // A colleague's milder finding on the same code must not swallow hers.
-    let is_milder = |other: &Finding| {
-        other.rule.is_none()
-            && findings.iter().any(|hers| is_same(hers, other) && hers.severity > other.severity)
-    };
-    let superseded: BTreeSet<String> = standing
-        .iter()
-        .filter(|other| is_milder(other))
-        .map(|other| other.fingerprint.clone())
-        .collect();
-    whole.findings.retain(|other| !superseded.contains(&other.fingerprint));
-    let known: Vec<&Finding> =
-        known.iter().filter(|other| !superseded.contains(&other.fingerprint)).collect();
-    let findings = merge(findings, |finding| finding, &known);
+    let offline = standing.iter().filter(|finding| finding.rule.is_some());
+    let settled: Vec<&Finding> = offline.chain(&overturned).collect();
+    let mut findings = merge(findings, |finding| finding, &settled);
+    // Of hers and a colleague's on the same code, the worse one stays.
+    findings.retain(|hers| {
+        !standing.iter().any(|it| is_same(hers, it) && it.severity >= hers.severity)
+    });
+    whole.findings.retain(|it| !findings.iter().any(|hers| is_same(hers, it)));
     let challenges = conclusion.challenges
         || findings.iter().any(|finding| finding.severity >= Severity::MustFix);
     whole.findings.extend(findings);
