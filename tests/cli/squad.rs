@@ -440,3 +440,19 @@ fn emily_displaces_only_a_finding_on_the_same_code_and_only_if_hers_stands() {
     });
     assert_eq!(calc().ask(&like_a_fallen_one, "--mode full").places(), ["calc.py:2"]);
 }
+
+#[test]
+fn a_promise_is_whole_words_and_said_once_whichever_file_is_blamed() {
+    let model = FakeModel::start(|call| {
+        says(
+            call,
+            "jared-review",
+            &[finding("calc.py", 0, "Log refunds"), finding("calc.py", 3, "pass")],
+        )
+        .or(says(call, "father-christmas-review", &[finding("", 0, "Log refunds")]))
+    });
+    let review = calc().commit("Log refunds and bypass the cache").ask(&model, "--commit HEAD");
+    let [promise] = review.findings()[..] else { panic!("{:?}", review.places()) };
+    assert_eq!(promise["also_raised_by"], json!(["jared"]));
+    assert_eq!(review.json["overturned_findings"][0]["by"], "grounding");
+}

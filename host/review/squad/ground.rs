@@ -21,7 +21,8 @@ const MASK: &str = "****";
 
 pub(super) struct Grounder<'a> {
     library: &'a Library<'a>,
-    intent: Folded,
+    intent: String,
+    folded_intent: Folded,
     folded: Mutex<HashMap<(String, Side), Arc<Folded>>>,
 }
 
@@ -43,8 +44,8 @@ struct Place {
 
 impl<'a> Grounder<'a> {
     /// `intent` is masked, as the model saw it.
-    pub fn new(library: &'a Library<'a>, intent: &str) -> Self {
-        Self { library, intent: Folded::new(intent), folded: Mutex::default() }
+    pub fn new(library: &'a Library<'a>, intent: String) -> Self {
+        Self { library, folded_intent: Folded::new(&intent), intent, folded: Mutex::default() }
     }
 
     /// An error holds the finding as it was stated, with no place.
@@ -68,9 +69,9 @@ impl<'a> Grounder<'a> {
             related: Vec::new(),
         };
         let Some(place) = self.find(&path, &stated.quote, stated.line) else {
-            let is_promise = readings(&stated.quote)
-                .iter()
-                .any(|quote| self.intent.find(quote).next().is_some());
+            let is_promise = readings(&stated.quote).iter().any(|quote| {
+                self.folded_intent.find(quote).any(|bytes| is_whole_words(&self.intent, &bytes))
+            });
             let is_real = !path.is_empty()
                 && (self.library.changed(&path).is_some()
                     || self.library.get(&path, Side::New).is_some());

@@ -23,21 +23,18 @@ pub(super) fn merge<T>(
     finding: fn(&mut T) -> &mut Finding,
     known: &[&Finding],
 ) -> Vec<T> {
-    let mut known_by_file: HashMap<&str, Vec<&Finding>> = HashMap::new();
-    known.iter().for_each(|finding| known_by_file.entry(&finding.file).or_default().push(finding));
+    // One with no line may be a promise, whose file each reviewer guesses differently.
+    let file = |finding: &Finding| finding.line.map(|_| finding.file.clone());
+    let mut known_by_file: HashMap<_, Vec<&Finding>> = HashMap::new();
+    known.iter().for_each(|finding| known_by_file.entry(file(finding)).or_default().push(finding));
     let mut kept: Vec<T> = Vec::new();
-    let mut kept_by_file: HashMap<String, Vec<usize>> = HashMap::new();
+    let mut kept_by_file: HashMap<_, Vec<usize>> = HashMap::new();
     for mut item in all {
         let new = finding(&mut item);
-        if known_by_file
-            .get(new.file.as_str())
-            .into_iter()
-            .flatten()
-            .any(|other| is_same(other, new))
-        {
+        if known_by_file.get(&file(new)).into_iter().flatten().any(|other| is_same(other, new)) {
             continue;
         }
-        let in_file = kept_by_file.entry(new.file.clone()).or_default();
+        let in_file = kept_by_file.entry(file(new)).or_default();
         let Some(index) =
             in_file.iter().copied().find(|index| is_same(finding(&mut kept[*index]), new))
         else {

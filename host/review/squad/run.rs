@@ -78,7 +78,7 @@ fn try_run(
     let sessions: Vec<Session> =
         libraries.iter().map(|library| Session::new(squad, library, engine.progress)).collect();
     let grounders = sessions.iter().map(|session| {
-        Ok(Grounder::new(session.library, &session.library.mask(&session.background.intent)?))
+        Ok(Grounder::new(session.library, session.library.mask(&session.background.intent)?))
     });
     let grounders = grounders.collect::<Result<Vec<_>>>()?;
     for (pass, session) in passes.iter_mut().zip(&sessions) {
