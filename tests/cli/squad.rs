@@ -456,3 +456,18 @@ fn a_promise_is_whole_words_and_said_once_whichever_file_is_blamed() {
     assert_eq!(promise["also_raised_by"], json!(["jared"]));
     assert_eq!(review.json["overturned_findings"][0]["by"], "grounding");
 }
+
+#[test]
+fn a_caller_that_was_only_renamed_can_be_quoted() {
+    let repo = Repo::with(&[("pay.py", "def pay():\n    pass\n"), ("cart.py", "pay()\n")]);
+    repo.write("pay.py", "def pay():\n    raise Closed\n").git("mv cart.py basket.py");
+    let model = jared_says(vec![with(
+        finding("basket.py", 1, "pay()"),
+        json!({"caused_by": "raise Closed"}),
+    )]);
+    let review = repo.ask(&model, "");
+    assert_eq!(
+        (review.outcome(), review.places()),
+        (("REVISE", 1), vec!["basket.py:1".to_owned()])
+    );
+}

@@ -215,7 +215,8 @@ impl<'a> Grounder<'a> {
         let file = self.library.changed(path);
         let mut places = Vec::new();
         for side in [Side::New, Side::Old] {
-            let exists = file.map_or(side == Side::New, |file| file.text(side).is_some());
+            // A file that was only renamed has no text in the change, but may be shown as a caller.
+            let exists = side == Side::New || file.is_some_and(|file| file.old.is_some());
             let Some(document) = exists.then(|| self.library.get(path, side)).flatten() else {
                 continue;
             };
