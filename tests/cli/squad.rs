@@ -471,3 +471,16 @@ fn a_caller_that_was_only_renamed_can_be_quoted() {
         (("REVISE", 1), vec!["basket.py:1".to_owned()])
     );
 }
+
+#[test]
+fn a_duplicate_on_changed_code_outlives_its_twin_on_unchanged_code() {
+    let repo = Repo::with(&[("calc.py", &CALC.replacen(SUM, "return 0", 1))]);
+    let model = FakeModel::start(|call| {
+        let ruling = |finding: &Value| json!({"ruling": if finding["line"] == 1 { "uphold" } else { "duplicate" }});
+        says(call, "father-christmas-review", &[finding("calc.py", 1, "def cost(xs):")])
+            .or(says(call, "jared-review", &[finding("calc.py", 2, SUM)]))
+            .or_else(|| rules(call, ruling))
+    });
+    let review = repo.write("calc.py", CALC).ask(&model, "");
+    assert_eq!((review.outcome(), review.places()), (("REVISE", 1), vec!["calc.py:2".to_owned()]));
+}

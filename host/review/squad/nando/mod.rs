@@ -247,40 +247,47 @@ impl<'a> Nando<'a> {
                 }
             }
         }
-        // A duplicate of nothing that stands is itself the finding.
         for (raised, named) in duplicates {
-            let Raised { finding, .. } = &raised;
-            let rank = |other: &Finding| {
-                (
-                    named.as_ref() != Some(&other.fingerprint),
-                    other.line.unwrap_or(0).abs_diff(finding.line.unwrap_or(0)),
-                )
-            };
-            let is_near = |other: &Finding| {
-                other.file == finding.file && rank(other).1 <= DUPLICATE_WITHIN_LINES
-            };
-            let may_be = |other: &Finding| !rank(other).0 || is_near(other);
-            let twin = judgement
-                .standing
-                .iter_mut()
-                .map(|other| &mut other.finding)
-                .filter(|other| may_be(other))
-                .min_by_key(|other| rank(other));
-            match twin {
-                Some(twin) => {
-                    let floor = if twin.upheld_because.is_some() {
-                        Severity::Recommended
-                    } else {
-                        Severity::Blocker
-                    };
-                    twin.severity = twin.severity.max(finding.severity.min(floor));
-                    absorb(twin, finding);
-                }
-                None if self.settled.iter().any(|other| {
-                    !rank(other).0 || is_near(other) && other.severity >= finding.severity
-                }) => {}
-                None => judgement.standing.push(raised),
+            self.join_duplicate(raised, named.as_deref(), &mut judgement.standing);
+        }
+    }
+
+    /// `named` is the fingerprint that he gave. A duplicate of nothing that stands is itself the finding.
+    fn join_duplicate(&self, raised: Raised, named: Option<&str>, standing: &mut Vec<Raised>) {
+        let finding = &raised.finding;
+        let is_named = |other: &Finding| named == Some(other.fingerprint.as_str());
+        let distance =
+            |other: &Finding| other.line.unwrap_or(0).abs_diff(finding.line.unwrap_or(0));
+        let is_near = |other: &Finding| {
+            other.file == finding.file && distance(other) <= DUPLICATE_WITHIN_LINES
+        };
+        let settles = |other: &&Finding| {
+            is_named(other) || is_near(other) && other.severity >= finding.severity
+        };
+        let twin = standing
+            .iter_mut()
+            .filter(|other| is_named(&other.finding) || is_near(&other.finding))
+            .min_by_key(|other| (!is_named(&other.finding), distance(&other.finding)));
+        match twin {
+            // One on unchanged code counts for nothing, so it cannot stand in for one that counts.
+            Some(twin)
+                if twin.finding.severity == Severity::Boyscout
+                    && finding.severity > Severity::Boyscout =>
+            {
+                let replaced = std::mem::replace(twin, raised);
+                absorb(&mut twin.finding, &replaced.finding);
             }
+            Some(Raised { finding: twin, .. }) => {
+                let most = if twin.upheld_because.is_some() {
+                    Severity::Recommended
+                } else {
+                    Severity::Blocker
+                };
+                twin.severity = twin.severity.max(finding.severity.min(most));
+                absorb(twin, finding);
+            }
+            None if self.settled.iter().any(settles) => {}
+            None => standing.push(raised),
         }
     }
 
