@@ -484,3 +484,26 @@ fn a_duplicate_on_changed_code_outlives_its_twin_on_unchanged_code() {
     let review = repo.write("calc.py", CALC).ask(&model, "");
     assert_eq!((review.outcome(), review.places()), (("REVISE", 1), vec!["calc.py:2".to_owned()]));
 }
+
+#[test]
+fn nandos_requests_fit_the_limit_and_the_servers_window() {
+    let wordy = |line: u32| {
+        let found = finding("a.py", line + 1, &format!("v_{line} = {line}"));
+        with(found, json!({"detail": "It is off. ".repeat(150)}))
+    };
+    let found: Vec<Value> = (0..20).map(wordy).collect();
+    let repo = Repo::new();
+    repo.write("a.py", code("v", 20));
+
+    let model = jared_says(found.clone());
+    let review = repo.env("SQUAD_MAX_REQUEST_TOKENS", "8000").ask(&model, "");
+    assert_eq!((review.outcome(), review.places().len()), (("REVISE", 1), 20));
+    assert!(model.calls().iter().all(|call| call.text.len() <= 3 * 8000));
+
+    let ollama = FakeModel::start(move |call| {
+        let cut =
+            Answer::Billed { reply: json!({"rulings": []}), input_tokens: 2050, output_tokens: 5 };
+        says(call, "jared-review", &found).or((call.text.len() > 30_000).then_some(cut))
+    });
+    assert_eq!(repo.ask(&ollama, "--model llama3").outcome(), ("REVISE", 1));
+}

@@ -13,7 +13,7 @@ use super::session::{Request, Seat, Session};
 use super::specialists::Part;
 use crate::change::Side;
 use crate::finding::{Finding, Mode, Severity};
-use crate::models::{Stop, Turn};
+use crate::models::{Answer, Stop, StopKind, Turn};
 use crate::review::context::{Piece, Reference, answer_needs, json_data, pack};
 use crate::review::report::Overturned;
 use crate::{digest, parallel};
@@ -82,28 +82,7 @@ impl<'a> Nando<'a> {
     fn rule_on(&self, raised: Vec<Raised>, judgement: &mut Judgement) {
         let mut decided: Vec<Option<Decided>> =
             raised.iter().map(|raised| self.recall(raised)).collect();
-        // A new finding comes with the others on its piece, of which it may be a duplicate.
-        let mut by_piece: BTreeMap<usize, BTreeMap<usize, Vec<usize>>> = BTreeMap::new();
-        for (index, Raised { chunk, piece, .. }) in raised.iter().enumerate() {
-            by_piece.entry(*chunk).or_default().entry(*piece).or_default().push(index);
-        }
-        let mut hearings: Vec<Vec<usize>> = Vec::new();
-        for (chunk, pieces) in by_piece {
-            let open = pieces
-                .into_iter()
-                .filter(|(_, findings)| findings.iter().any(|index| decided[*index].is_none()));
-            let size = |(piece, findings): &(usize, Vec<usize>)| {
-                self.parts[chunk].pieces[*piece].bytes() + 600 * findings.len()
-            };
-            for batch in pack(open.collect(), size, self.session.room().code()) {
-                hearings.extend(pack(
-                    batch.into_iter().flat_map(|(_, findings)| findings).collect(),
-                    |_| 1,
-                    FINDINGS_A_REQUEST,
-                ));
-            }
-        }
-
+        let hearings = self.hearings(&raised, &decided);
         self.session.progress.begin("Verifying findings", hearings.len());
         let outcomes = parallel::map_on(self.session.squad.settings.jobs, &hearings, |hearing| {
             let outcome =
@@ -123,7 +102,49 @@ impl<'a> Nando<'a> {
         self.apply(raised.into_iter().zip(decided), judgement);
     }
 
+    /// The indexes of the findings in each request.
+    fn hearings(&self, raised: &[Raised], decided: &[Option<Decided>]) -> Vec<Vec<usize>> {
+        // A new finding comes with the others on its piece, of which it may be a duplicate.
+        let mut by_piece: BTreeMap<usize, BTreeMap<usize, Vec<usize>>> = BTreeMap::new();
+        for (index, Raised { chunk, piece, .. }) in raised.iter().enumerate() {
+            by_piece.entry(*chunk).or_default().entry(*piece).or_default().push(index);
+        }
+        let bytes_of = |raised: &Raised| {
+            let flagged = self.flagged_code(raised).map_or(0, |code| code.bytes());
+            describe(raised, "").to_string().len() + flagged
+        };
+        let bytes: Vec<usize> = raised.iter().map(bytes_of).collect();
+        let (room, mut hearings) = (self.session.room().code(), Vec::new());
+        for (chunk, mut open) in by_piece {
+            let pieces = &self.parts[chunk].pieces;
+            open.retain(|_, findings| findings.iter().any(|index| decided[*index].is_none()));
+            let size = |(piece, findings): &(usize, Vec<usize>)| {
+                pieces[*piece].bytes() + findings.iter().map(|index| bytes[*index]).sum::<usize>()
+            };
+            for batch in pack(open.into_iter().collect(), size, room) {
+                let code: usize = batch.iter().map(|(piece, _)| pieces[*piece].bytes()).sum();
+                let findings = batch.into_iter().flat_map(|(_, findings)| findings).collect();
+                for fitting in
+                    pack(findings, |index| bytes[*index], room.saturating_sub(code).max(1))
+                {
+                    hearings.extend(pack(fitting, |_| 1, FINDINGS_A_REQUEST));
+                }
+            }
+        }
+        hearings
+    }
+
     fn hear(&self, raised: &[&Raised]) -> Result<Vec<Decided>, Stop> {
+        match self.hear_at_once(raised) {
+            Err(Stop { kind: StopKind::TooLong, .. }) if raised.len() > 1 => {
+                let (first, second) = raised.split_at(raised.len() / 2);
+                Ok([self.hear(first)?, self.hear(second)?].concat())
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn hear_at_once(&self, raised: &[&Raised]) -> Result<Vec<Decided>, Stop> {
         let part = &self.parts[raised[0].chunk];
         let indexes: BTreeSet<usize> = raised.iter().map(|raised| raised.piece).collect();
         let pieces: Vec<&Piece> = indexes.into_iter().map(|index| &part.pieces[index]).collect();
@@ -182,7 +203,7 @@ impl<'a> Nando<'a> {
         shared: &str,
         preface: &str,
         raised: &[&Raised],
-    ) -> Result<crate::models::Answer<NandoReply>, Stop> {
+    ) -> Result<Answer<NandoReply>, Stop> {
         let listed: Vec<Value> =
             raised.iter().zip(1..).map(|(raised, number)| describe(raised, &id(number))).collect();
         let seat = self.seat(mode);
