@@ -76,12 +76,14 @@ impl<'a> Pass<'a> {
 
     /// Two reviewers may invent the same thing, but one reviewer's mistake is listed once.
     pub fn overturn(&mut self, new: Overturned) {
-        if !self
-            .overturned
-            .iter()
-            .any(|old| (&old.fingerprint, &old.reviewer) == (&new.fingerprint, &new.reviewer))
-        {
-            self.overturned.push(new);
+        let is_repeat = |old: &&mut Overturned| {
+            (&old.fingerprint, &old.reviewer) == (&new.fingerprint, &new.reviewer)
+        };
+        match self.overturned.iter_mut().find(is_repeat) {
+            // It bears on the verdict, so a milder copy must not hide it.
+            Some(old) if new.is_disputed_blocker() && !old.is_disputed_blocker() => *old = new,
+            Some(_) => {}
+            None => self.overturned.push(new),
         }
     }
 

@@ -329,19 +329,18 @@ fn a_team_overrides_and_adds_agents() {
 fn a_finding_that_recurs_in_a_later_commit_counts_at_its_worst() {
     let repo = calc();
     repo.commit("Add").write("calc.py", format!("{CALC}cost(None)\n")).commit("Call");
-    let model = FakeModel::start(|call| {
-        let severity = if call.text.contains("cost(None)") { "blocker" } else { "nit" };
-        says(
-            call,
-            "jared-review",
-            &[with(
-                finding("calc.py", 2, SUM),
-                json!({"severity": severity, "caused_by": "cost(None)"}),
-            )],
-        )
-    });
-    let review = repo.ask(&model, "--incremental HEAD~2..HEAD");
-    assert_eq!((review.outcome(), review.places().len()), (("BLOCK", 1), 1));
+    let review = |ruling: &'static str| {
+        let model = FakeModel::start(move |call| {
+            let severity = if call.text.contains("cost(None)") { "blocker" } else { "nit" };
+            let keys = json!({"severity": severity, "caused_by": "cost(None)"});
+            says(call, "jared-review", &[with(finding("calc.py", 2, SUM), keys)])
+                .or_else(|| rules(call, |_| json!({"ruling": ruling})))
+        });
+        repo.ask(&model, "--incremental HEAD~2..HEAD")
+    };
+    let upheld = review("uphold");
+    assert_eq!((upheld.outcome(), upheld.places().len()), (("BLOCK", 1), 1));
+    assert_eq!(review("overturn").outcome(), ("CONDITIONAL_APPROVE", 0));
 }
 
 #[test]
