@@ -104,8 +104,10 @@ pub fn review(change: &Change, steps: Steps, engine: &Engine, mut options: Optio
         (_, Some(squad)) => squad::run(squad, engine, &options, &secrets, &mut passes),
         (_, None) => squad::Outcome::default(),
     };
-    passes.iter_mut().for_each(|pass| pass.mask(&secrets.masker()));
+    let masker = secrets.masker();
+    passes.iter_mut().for_each(|pass| pass.mask(&masker));
     let mut report = conclude::report(passes, engine, options, outcome);
+    report.commits.iter_mut().for_each(|commit| commit.subject = masker.mask(&commit.subject));
     report.offline_reviewers.extend(linted.names);
     report
 }

@@ -229,7 +229,7 @@ fn a_secret_known_from_another_commit_or_file_is_masked_where_it_stands_bare() {
         "b.py",
         format!("from conf import API_SECRET\nconnect(API_SECRET, '{first}', '{second}')\n"),
     )
-    .commit("Two");
+    .commit(&format!("Try {first}"));
     let model = FakeModel::start(|call| {
         let quote = call.text.lines().find_map(|row| row.strip_prefix("2+|"))?;
         says(call, "jared-review", &[finding("b.py", 2, quote)])
