@@ -15,9 +15,8 @@ pub struct Warmup {
     warmed: Condvar,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub enum Turn<'a> {
-    #[default]
     Alone,
     First(&'a Warmup),
     After(&'a Warmup),

@@ -75,7 +75,7 @@ impl Background<'_> {
     }
 
     /// Those of each folder above one of `paths`, and the directives.
-    pub fn instructions(&self, paths: &BTreeSet<&str>) -> String {
+    fn instructions(&self, paths: &BTreeSet<&str>) -> String {
         let folders: BTreeSet<&str> = paths
             .iter()
             .flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..=at]))

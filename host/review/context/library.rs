@@ -118,6 +118,11 @@ impl<'a> Library<'a> {
         self.read(path, None)
     }
 
+    /// The old and the new, where the change has them.
+    pub fn sides(&self, file: &ChangedFile) -> [Option<Arc<Document>>; 2] {
+        [Side::Old, Side::New].map(|side| file.text(side).and_then(|_| self.get(&file.path, side)))
+    }
+
     fn read(&self, path: &str, side: Option<Side>) -> Option<Arc<Document>> {
         let slot = lock(&self.documents).entry((path.to_owned(), side)).or_default().clone();
         let read = || {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::listing::merge;
 use super::{Library, Listing, Reference, Room, Width, block, related};
-use crate::change::{ChangedFile, Side, Status};
+use crate::change::{ChangedFile, Status};
 use crate::digest;
 
 /// A file's related code gets this much for each changed line, within the bounds below.
@@ -33,8 +33,7 @@ impl Piece {
         width: Width,
         room: Room,
     ) -> Vec<Self> {
-        let [old, new] = [Side::Old, Side::New]
-            .map(|side| file.text(side).and_then(|_| library.get(&file.path, side)));
+        let [old, new] = library.sides(file);
         let listing = Listing::of_change(file, old.as_deref(), new.as_deref(), width);
         let is_shown = |line: u32| {
             listing

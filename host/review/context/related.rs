@@ -160,8 +160,7 @@ pub(super) fn defined_in(document: &Arc<Document>, name: &str, most_lines: u32) 
 }
 
 fn callers(library: &Library, file: &ChangedFile) -> Vec<Reference> {
-    let [old, new] = [Side::Old, Side::New]
-        .map(|side| file.text(side).and_then(|_| library.get(&file.path, side)));
+    let [old, new] = library.sides(file);
     let Some(old) = old else { return Vec::new() };
     let new_words: HashSet<&str> =
         new.iter().flat_map(|new| words(&new.text)).map(|(_, word)| word).collect();

@@ -5,6 +5,7 @@ mod emily;
 mod ground;
 mod merge;
 mod nando;
+mod part;
 mod replies;
 mod run;
 mod session;

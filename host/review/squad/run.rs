@@ -10,9 +10,10 @@ use super::emily::Emily;
 use super::ground::Grounder;
 use super::merge::{Raised, is_same, merge};
 use super::nando::Nando;
+use super::part::Part;
 use super::replies::Stated;
 use super::session::Session;
-use super::specialists::{Part, Specialists};
+use super::specialists::Specialists;
 use super::{Squad, triage};
 use crate::change::{ChangedFile, LeftOut};
 use crate::finding::{Finding, KnownSecrets, Mode, Severity};
@@ -49,10 +50,7 @@ pub fn run(
     let mut outcome = Outcome::default();
     if let Err(error) = try_run(squad, engine, options, secrets, passes, &mut outcome) {
         let whole = passes.last_mut().expect("there is a pass");
-        whole.errors.push((
-            Reason::ReviewIncomplete,
-            format!("nothing was sent, as secrets could not be masked: {error:#}"),
-        ));
+        whole.errors.push((Reason::ReviewIncomplete, Stop::unmasked(error).message));
     }
     outcome
 }
@@ -244,7 +242,7 @@ fn review(
         outcome.nando_summaries.get_or_insert_default().extend(judgement.summaries);
     }
     outcome.heard.extend(judgement.models.into_iter().map(|model| (nando.clone(), model)));
-    pass.stops.extend(judgement.stops.into_iter().map(|stop: Stop| (nando.clone(), stop)));
+    pass.stops.extend(judgement.stops.into_iter().map(|stop| (nando.clone(), stop)));
     judgement.overturned.into_iter().for_each(|overturned| pass.overturn(overturned));
     pass.findings.extend(judgement.standing.into_iter().map(|raised| raised.finding));
 }

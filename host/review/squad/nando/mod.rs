@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::merge::{Raised, absorb, is_same, merge};
+use super::part::Part;
 use super::replies::{Decision, NANDO_SCHEMA, NandoReply, Ruling};
 use super::session::{Request, Seat, Session};
-use super::specialists::Part;
 use crate::change::Side;
 use crate::finding::{Finding, Mode, Severity};
 use crate::models::{Answer, Stop, StopKind, Turn};
