@@ -38,11 +38,6 @@ pub(super) fn family(path: &str) -> Option<&'static str> {
     }
 }
 
-/// How many leading folders two paths share.
-pub(super) fn nearness(a: &str, b: &str) -> usize {
-    a.split('/').zip(b.split('/')).take_while(|(a, b)| a == b).count()
-}
-
 impl Library<'_> {
     pub(super) fn index(&self) -> &Index {
         self.index.get_or_init(|| Index::new(self))
@@ -98,16 +93,50 @@ impl Index {
     }
 
     pub fn files_with(&self, word: &str) -> impl ExactSizeIterator<Item = &str> {
-        self.files_by_word
-            .get(word)
-            .map_or(&[][..], Vec::as_slice)
-            .iter()
-            .map(|file| self.paths[*file as usize].as_str())
+        self.numbers_with(word).iter().map(|file| self.paths[*file as usize].as_str())
+    }
+
+    /// The same, from the folder of `path` outwards. Every changed file asks for the few nearest,
+    /// so the others are not looked at.
+    pub fn nearest_with<'i>(&'i self, word: &str, path: &str) -> impl Iterator<Item = &'i str> {
+        let files = self.numbers_with(word);
+        let name = move |file: &u32| self.paths[*file as usize].as_str();
+        let own = files.partition_point(|file| name(file) < path);
+        let mut inner = own..own;
+        let folders = path.rmatch_indices('/').map(move |(at, _)| &path[..=at]).chain([""]);
+        let ring = move |folder: &str| {
+            let start = files.partition_point(|file| name(file) < folder);
+            let end = start + files[start..].partition_point(|file| name(file).starts_with(folder));
+            let seen = std::mem::replace(&mut inner, start..end);
+            files[start..seen.start].iter().chain(&files[seen.end..end])
+        };
+        folders.flat_map(ring).map(name)
+    }
+
+    fn numbers_with(&self, word: &str) -> &[u32] {
+        self.files_by_word.get(word).map_or(&[], Vec::as_slice)
     }
 
     pub fn has(&self, path: &str, word: &str) -> bool {
         let file = self.paths.binary_search_by(|other| other.as_str().cmp(path)).ok();
-        file.zip(self.files_by_word.get(word))
-            .is_some_and(|(file, files)| files.binary_search(&(file as u32)).is_ok())
+        file.is_some_and(|file| self.numbers_with(word).binary_search(&(file as u32)).is_ok())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_come_from_the_own_folder_outwards() {
+        let paths = ["a.py", "s-t/a.py", "s/a.py", "s/t/a.py", "s/t/u/a.py", "s/tt/a.py", "z.py"];
+        let index = Index {
+            paths: paths.map(str::to_owned).into(),
+            files_by_word: [("run".to_owned(), (0..7).collect())].into(),
+        };
+        let nearest = |path| index.nearest_with("run", path).collect::<Vec<_>>().join(" ");
+        assert_eq!(nearest("s/t/m.py"), "s/t/a.py s/t/u/a.py s/a.py s/tt/a.py a.py s-t/a.py z.py");
+        assert_eq!(nearest("new/m.py"), paths.join(" "));
+        assert_eq!(index.nearest_with("walk", "a.py").count(), 0);
     }
 }

@@ -3,11 +3,10 @@
 //! It goes by names, and by which files name each other. A wrong guess costs tokens and can
 //! mislead, so a name that is common counts only between files that are visibly linked.
 
-use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::index::{family, nearness, words};
+use super::index::{family, words};
 use super::{Document, Library, Reference};
 use crate::change::{ChangedFile, Side, occurrences};
 use crate::syntax::Definition;
@@ -253,14 +252,9 @@ pub(super) fn uses_in(document: &Arc<Document>, name: &str) -> Vec<Reference> {
 /// The other files of the same language that hold the word, nearest first.
 fn neighbours<'l>(library: &'l Library, path: &str, word: &str) -> Vec<&'l str> {
     let own_family = family(path);
-    let mut others: Vec<&str> = library
-        .index()
-        .files_with(word)
-        .filter(|other| *other != path && family(other) == own_family)
-        .collect();
-    others.sort_by_cached_key(|other| Reverse(nearness(path, other)));
-    others.truncate(10 * FILES_A_NAME);
-    others
+    let others = library.index().nearest_with(word, path);
+    let others = others.filter(|other| *other != path && family(other) == own_family);
+    others.take(10 * FILES_A_NAME).collect()
 }
 
 /// Whether `user` may well import `module`: it holds its name, or they share a folder.
