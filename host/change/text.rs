@@ -42,6 +42,12 @@ impl Text {
         Self(Arc::new(Shared { text: plain, was_crlf, ..Shared::default() }))
     }
 
+    /// A later version of this file, with the same line ends.
+    pub fn edited_to(&self, text: &str) -> Self {
+        let (text, was_crlf) = (text.replace("\r\n", "\n"), self.0.was_crlf);
+        Self(Arc::new(Shared { text, was_crlf, ..Shared::default() }))
+    }
+
     /// For text whose offsets must stay as they are.
     pub fn exact(text: String) -> Self {
         Self(Arc::new(Shared { text, ..Shared::default() }))

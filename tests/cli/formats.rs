@@ -230,3 +230,13 @@ fn a_fix_of_several_lines_has_the_files_line_ends() {
         }
     }
 }
+
+#[test]
+fn a_fix_to_a_patch_has_the_line_ends_of_its_base() {
+    let raised = [with(finding("a.py", 2, "limit = 9"), json!({"fix": "low = 1\nhigh = 9"}))];
+    let model = FakeModel::start(move |call| says(call, "father-christmas-review", &raised));
+    let repo = Repo::with(&[("a.py", "import os\r\n")]).using(&model);
+    repo.write("../a.patch", repo.write("a.py", "import os\r\nlimit = 9\r\n").git("diff"));
+    let run = repo.run("review --provider openai --patch ../a.patch --format rdjson");
+    assert!(run.stdout.contains(r"low = 1\r\nhigh = 9"), "{}", run.stdout);
+}

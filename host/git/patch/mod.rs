@@ -219,21 +219,21 @@ fn patched(file: &FilePatch<'_, [u8]>, before: Option<&Content>, path: &str) -> 
     };
     let mut lines = patch.hunks().iter().flat_map(|hunk| hunk.lines());
     let text = match before {
-        Some(Content::Text(text)) => &**text,
+        Some(Content::Text(text)) => text,
         Some(other) => return Ok(other.clone()),
         None if lines.any(|line| matches!(line, diffy::Line::Delete(line) if line.starts_with(b"Subproject commit "))) => {
             return Ok(Content::Submodule);
         }
-        None => "",
+        None => &Text::default(),
     };
     // The patch carries the byte-order mark that reading the base dropped.
-    let with_mark = || hunks::apply(format!("\u{feff}{text}").as_bytes(), patch.hunks());
+    let with_mark = || hunks::apply(["\u{feff}", text].concat().as_bytes(), patch.hunks());
     let bytes = hunks::apply(text.as_bytes(), patch.hunks())
         .or_else(|error| with_mark().map_err(|_| error))?;
     Ok(if bytes.len() > limits::FILE_BYTES {
         Content::TooLarge
     } else {
-        Content::Text(Text::new(&decode(&bytes)))
+        Content::Text(text.edited_to(&decode(&bytes)))
     })
 }
 
