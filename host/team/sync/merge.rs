@@ -22,7 +22,7 @@ pub(super) fn lines(text: &str) -> Vec<&str> {
 
 pub(super) fn edits(old: &str, new: &str) -> Vec<Edit> {
     let input = InternedInput::new(old, new);
-    let mut diff = Diff::compute(Algorithm::Histogram, &input);
+    let mut diff = Diff::compute(Algorithm::Myers, &input);
     diff.postprocess_lines(&input);
     let (new, wide) = (lines(new), |lines: Range<u32>| lines.start as usize..lines.end as usize);
     diff.hunks().map(|hunk| (wide(hunk.before), new[wide(hunk.after)].concat())).collect()
@@ -145,6 +145,16 @@ mod tests {
         assert_eq!(merged("a\nb\n", "A\nb\n", "a\nB\n"), "A\nB\n");
         assert_eq!(merged("a\n", "A\n", "a\nb\n"), "A\nb\n");
         assert_eq!(merged("- a\n", "- a\n- b\n- d\n", "- a\n- c\n- d\n"), "- a\n- b\n- d\n- c\n");
+    }
+
+    #[test]
+    fn many_edits_among_repeated_lines_merge_quickly() {
+        let text = |verdicts: [&str; 2]| -> String {
+            let entry = |n: usize| format!("## {n}\n{}\n\nfiles: {}\n", verdicts[n % 2], n % 7);
+            (0..20_000).map(entry).collect()
+        };
+        let [base, first, second] = [["a", "b"], ["A", "b"], ["a", "B"]].map(text);
+        assert!(mangle::quickly(|| merged(&base, &first, &second)) == text(["A", "B"]));
     }
 
     #[test]
