@@ -33,14 +33,15 @@ pub(super) enum Silence {
 
 impl Runner {
     pub fn cli(provider: Provider, settings: &Settings) -> Result<Self> {
-        let Access::Program { program, .. } = Access::to(provider, settings, &variable)? else {
+        let access = Access::to(provider, settings, &variable)?;
+        let Access::Program { program, .. } = &access else {
             bail!("`{}` is not an agent CLI", provider.name());
         };
-        ensure!(process::is_on_path(&program), "`{program}` is not on PATH");
+        ensure!(process::is_on_path(program), "`{program}` is not on PATH");
         // The CLI runs its maker's models, under whichever name they were given.
         let maker = format!("{}/", provider.maker().name());
         let own = |name: &String| name.trim_prefix(&maker).to_owned();
-        let settings = Settings {
+        let mut settings = Settings {
             providers: vec![provider],
             model: settings.model.as_ref().map(own),
             agent_models: settings
@@ -50,7 +51,12 @@ impl Runner {
                 .collect(),
             ..settings.clone()
         };
-        Ok(Self::Cli { provider, program, chooser: Box::new(Chooser::new(&settings)?) })
+        // Another maker's model for an agent is meant for its reviews.
+        let all = Chooser::new(&settings)?;
+        settings.agent_models.retain(|_, name| all.unnamed_maker(name).is_none());
+        let chooser = Box::new(Chooser::new(&settings)?);
+        chooser.check_gateway(&access)?;
+        Ok(Self::Cli { provider, program: program.clone(), chooser })
     }
 
     /// Nothing leaves the choice to the program.

@@ -139,7 +139,7 @@ impl Chooser {
     }
 
     /// Whose model it is, if that is in the catalogue and none of the named providers.
-    fn unnamed_maker(&self, name: &str) -> Option<Provider> {
+    pub fn unnamed_maker(&self, name: &str) -> Option<Provider> {
         let is_bare_id = tier_named(name).is_none() && split(name).0.is_none();
         let listed = self.catalogue.find(name).filter(|_| is_bare_id)?;
         let is_served = self.providers.iter().any(|provider| listed.is_served_by(*provider));

@@ -55,6 +55,9 @@ fn it_needs_a_clean_parent_and_a_yes() {
     let words = repo.planning(&[writing("a.py"), writing("b.py")]);
     assert_refused(&repo, &words.replace(" --yes", ""), "no terminal");
     assert_refused(&repo, &words.replace(" --run agent", ""), "`--runner` or `--run`");
+    repo.program("claude", "");
+    let other_maker = words.replace("--run agent", "--runner claude-cli --model gpt-6.3-astra");
+    assert_refused(&repo, &other_maker, "is a model of openai");
     assert_refused(repo.write("new.py", ""), words, "new.py");
     assert_refused(repo.remove("new.py").write("base.py", ""), words, "dirty");
 
