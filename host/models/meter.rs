@@ -140,8 +140,9 @@ impl Meter {
 }
 
 impl Ticket<'_> {
-    pub fn hold_back_output(&self, model: &Model) {
-        self.meter.books().held_back += Cost::estimate(model, 0, self.output_tokens);
+    pub fn hold_back_output(&self, model: &Model, most_tokens: u32) {
+        self.meter.books().held_back +=
+            Cost::estimate(model, 0, self.output_tokens.min(most_tokens));
     }
 
     pub fn bill(&self, agent: &str, model: &Model, usage: &Usage) {

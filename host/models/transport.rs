@@ -30,8 +30,8 @@ pub(super) enum Broken {
     /// Nothing reached a model, so nothing is billed.
     Unsent(Failure),
     Lost(Failure),
-    /// The time ran out, while the model may have been writing.
-    Late(Failure),
+    /// The reply broke off or ran out of time, and the model may have written all of it.
+    Unfinished(Failure),
 }
 
 pub(super) struct Caller<'a> {
@@ -50,7 +50,7 @@ impl Caller<'_> {
     }
 
     fn too_large(&self) -> Broken {
-        Broken::Lost(over_limit("answer", self.most_bytes()))
+        Broken::Unfinished(over_limit("answer", self.most_bytes()))
     }
 }
 
@@ -89,7 +89,8 @@ impl Transport {
         };
         let timed = async { tokio::time::timeout(self.timeout, exchange).await };
         let outcome = self.until_cancelled(timed).ok_or(Broken::Cancelled)?;
-        outcome.unwrap_or_else(|_| Err(Broken::Late(failure(FailureKind::Unavailable, late()))))
+        outcome
+            .unwrap_or_else(|_| Err(Broken::Unfinished(failure(FailureKind::Unavailable, late()))))
     }
 
     /// Whether it slept to the end.
@@ -134,8 +135,8 @@ impl Transport {
         {
             post = post.header(name, value);
         }
-        let broken = |error: reqwest::Error| {
-            let stage = if error.is_connect() { Broken::Unsent } else { Broken::Lost };
+        let broken = |error: reqwest::Error, stage: fn(Failure) -> Broken| {
+            let stage = if error.is_connect() { Broken::Unsent } else { stage };
             let message = format!(
                 "cannot reach {}: {}",
                 api.base_url.origin().ascii_serialization(),
@@ -143,7 +144,7 @@ impl Transport {
             );
             stage(failure(FailureKind::Unavailable, message))
         };
-        let mut response = post.send().await.map_err(broken)?;
+        let mut response = post.send().await.map_err(|error| broken(error, Broken::Lost))?;
         let status = response.status();
         if status.is_redirection() {
             let message = format!(
@@ -152,7 +153,9 @@ impl Transport {
             return Err(Broken::Unsent(failure(FailureKind::Rejected, message)));
         }
         let mut body = Vec::new();
-        while let Some(bytes) = response.chunk().await.map_err(broken)? {
+        while let Some(bytes) =
+            response.chunk().await.map_err(|error| broken(error, Broken::Unfinished))?
+        {
             if body.is_empty() && status.is_success() {
                 (caller.on_start)();
             }

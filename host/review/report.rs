@@ -53,7 +53,7 @@ pub struct Report {
     pub errors: Vec<String>,
     pub metadata: Metadata,
     #[serde(skip)]
-    pub(super) spent: Cost,
+    pub spent: Cost,
 }
 
 impl Report {

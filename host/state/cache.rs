@@ -48,6 +48,14 @@ impl Cache {
         }
     }
 
+    /// Why nothing can be put in it, if it is meant to keep anything.
+    pub fn fault(&self) -> Option<String> {
+        let folder = self.folder.as_ref()?;
+        let error =
+            fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)).err()?;
+        Some(format!("cannot write to {}: {error}", folder.display()))
+    }
+
     /// Removes the oldest entries, until the rest are within the bound.
     pub fn prune(&self) {
         let entries = self.folder.iter().flat_map(fs::read_dir).flatten().flatten();

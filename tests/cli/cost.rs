@@ -84,6 +84,46 @@ fn a_reply_that_never_came_counts_against_the_cap_at_its_longest() {
 }
 
 #[test]
+fn a_reply_that_broke_off_counts_against_the_cap() {
+    let model = FakeModel::start(|call| {
+        let words = "word ".repeat(call.body["max_tokens"].as_u64().unwrap() as usize);
+        let body = format!("data: {}\n\n", json!({"choices": [{"delta": {"content": words}}]}));
+        let headers = vec![("content-type".into(), "text/event-stream".into())];
+        Some(Answer::Raw { status: 200, headers, body })
+    });
+    let review = calc().env("SQUAD_MAX_TOKENS", "40000").ask(&model, "--model llama3");
+    let written: u64 =
+        model.calls().iter().map(|call| call.body["max_tokens"].as_u64().unwrap()).sum();
+    assert!(written <= 40_000, "{written}");
+    assert!(review.json["reviewers"][0]["input_tokens"].as_u64() > Some(0));
+}
+
+#[test]
+fn the_cap_holds_for_a_table_of_numbers() {
+    let model = FakeModel::start(|call| {
+        let input_tokens = 2 * call.text.matches("7,").count() as u64;
+        Some(Answer::Billed { reply: json!({"findings": []}), input_tokens, output_tokens: 10 })
+    });
+    let repo = Repo::new().env("SQUAD_MAX_REQUEST_TOKENS", "100000");
+    repo.write("a.c", format!("int T[] = {{\n{}}};\n", ("7,".repeat(50) + "\n").repeat(400)));
+    let estimate = repo.ask(&model, "--mode thin --dry-run").json["metadata"]["cost_estimate_usd"]
+        .as_f64()
+        .unwrap();
+    let review = repo.ask(&model, &format!("--mode thin --max-cost {}", 1.1 * estimate));
+    let spent = review.json["metadata"]["cost_estimate_usd"].as_f64().unwrap();
+    assert!(spent <= 1.1 * estimate, "{spent} of {estimate}");
+}
+
+#[test]
+fn answers_that_cannot_be_kept_are_said_to_be() {
+    let (repo, model) = (calc(), quiet());
+    assert!(!repo.ask(&model, "--no-cache").run.stderr.contains("pay for"));
+    let repo = repo.env("XDG_CACHE_HOME", &repo.home().join("cache").to_string_lossy());
+    repo.write("../cache/squad-host/answers", "not a folder");
+    assert!(repo.ask(&model, "").run.stderr.contains("pay for these answers again"));
+}
+
+#[test]
 fn a_model_with_no_price_has_a_token_cap() {
     let (repo, model) = (calc(), quiet());
     assert_eq!(

@@ -268,3 +268,19 @@ fn after_an_interruption_nothing_is_committed_or_pushed() {
     assert_eq!((review.run.code, read(&repo)), (2, LIMIT.replace("1000", "2000")));
     assert_eq!(repo.at("../remote.git").git("log --format=%s main"), "Start\n");
 }
+
+#[test]
+fn the_rounds_share_one_cap_on_tokens() {
+    let offer = with(finding("a.py", 3, "limit = 1000"), json!({"fix": "limit = 9"}));
+    let model = FakeModel::start(move |call| {
+        let reply = json!({"findings": [&offer], "needs": []});
+        let billed = fake_model::Answer::Billed { reply, input_tokens: 490_000, output_tokens: 1 };
+        (call.agent == "father-christmas-review").then_some(billed)
+    });
+    let repo = committed().env("SQUAD_MAX_TOKENS", "520000");
+    let review = repo.ask(&model, "--model llama3 --mode full --fix HEAD~");
+    assert_eq!(
+        (outcomes(&review), text(&review.json["reason"])),
+        (vec!["applied".into()], "budget-exceeded")
+    );
+}

@@ -12,7 +12,7 @@ use crate::change::{Change, Side, Text, decode};
 use crate::ci::{Heard, PullRequest};
 use crate::cli::interrupt;
 use crate::git::{self, Target};
-use crate::models::Cancel;
+use crate::models::{Cancel, Cost};
 use crate::review::{Occasion, Options, Progress, Report, Steps};
 use crate::sandbox::Plugins;
 use crate::session::{Commission, ModelTerms, Session};
@@ -75,10 +75,11 @@ impl<'a> Conductor<'a> {
     }
 
     /// What earlier reviews of the run have spent comes off the budget.
-    pub fn review(&self, target: &Target, spent_usd: f64) -> Result<Reviewed> {
+    pub fn review(&self, target: &Target, spent: Cost) -> Result<Reviewed> {
         let Self { arguments, session, loaded, progress, .. } = *self;
-        let max_cost_usd = (loaded.settings.max_cost_usd - spent_usd).max(0.0);
-        let settings = &Settings { max_cost_usd, ..loaded.settings.clone() };
+        let max_cost_usd = (loaded.settings.max_cost_usd - spent.usd).max(0.0);
+        let max_tokens = loaded.settings.max_tokens.saturating_sub(spent.unpriced_tokens);
+        let settings = &Settings { max_cost_usd, max_tokens, ..loaded.settings.clone() };
         if arguments.incremental && !matches!(target, Target::Range { .. } | Target::Commit(_)) {
             bail!("`--incremental` needs a range of commits, such as `main..HEAD`");
         }

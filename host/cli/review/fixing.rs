@@ -6,6 +6,7 @@ use super::conduct::{Conductor, Reviewed};
 use crate::cli::terminal;
 use crate::fix::{self, Fixer, Fixes};
 use crate::git::{Remote, Target};
+use crate::models::Cost;
 
 impl Conductor<'_> {
     /// With the result comes an interruption or a failure to fix or push, which
@@ -17,7 +18,7 @@ impl Conductor<'_> {
         let destination = match pull_request {
             Some(other) if other.is_from_fork || other.is_queued() => {
                 let whose = if other.is_from_fork { "a fork" } else { "a merge queue" };
-                let mut reviewed = self.review(target, 0.0)?;
+                let mut reviewed = self.review(target, Cost::default())?;
                 reviewed.report.notices.push(format!("{whose}'s code is reviewed, and not fixed"));
                 return Ok((reviewed, Ok(())));
             }
@@ -49,14 +50,16 @@ impl Conductor<'_> {
             is_persons_tree: pull_request.is_none(),
         };
 
-        let (mut reviews, mut fixes) = (vec![self.review(target, 0.0)?], Fixes::default());
+        let (mut reviews, mut fixes) =
+            (vec![self.review(target, Cost::default())?], Fixes::default());
         for round in 1..=fix::ROUNDS {
             let outcome = fixer.round(round, &reviews[reviews.len() - 1].report, &mut fixes);
             if !matches!(outcome, Ok(true)) {
                 fixes.failure = outcome.context("`--fix` stopped").err().or(fixes.failure);
                 break;
             }
-            let spent = reviews.iter().filter_map(|earlier| earlier.report.spent_usd()).sum();
+            let mut spent = Cost::default();
+            reviews.iter().for_each(|earlier| spent += earlier.report.spent);
             reviews.push(self.review(&with_fixes, spent)?);
         }
 

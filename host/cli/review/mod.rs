@@ -17,6 +17,7 @@ use super::{Exit, progress, terminal};
 use crate::ci::{self, Heard, Posted, PullRequest};
 use crate::finding::{FailOn, Verdict};
 use crate::git::Target;
+use crate::models::Cost;
 use crate::output::Format;
 use crate::review::Report;
 use crate::session::{Session, is_ci};
@@ -50,7 +51,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
             if arguments.fix {
                 conductor.review_and_fix(&target)
             } else {
-                conductor.review(&target, 0.0).map(|reviewed| (reviewed, Ok(())))
+                conductor.review(&target, Cost::default()).map(|reviewed| (reviewed, Ok(())))
             }
         })?;
     let posted = match pull_request.filter(|_| arguments.post) {
@@ -108,7 +109,7 @@ pub(super) fn of_range(
     let Reviewed { report, .. } = progress::during(false, |progress| {
         let conductor =
             Conductor::new(&arguments, session, &loaded, None, progress, Instant::now())?;
-        conductor.review(&Target::Range { base, head }, 0.0)
+        conductor.review(&Target::Range { base, head }, Cost::default())
     })?;
     report.notices.iter().for_each(|notice| terminal::notice(notice));
     let exit = exit(&report, loaded.settings.fail_on);

@@ -56,6 +56,8 @@ impl Client<'_> {
             question.turn.wait();
         }
 
+        let runs = [question.system, question.shared, &task].map(runs_in);
+        let most_input = input_tokens.max(runs.into_iter().sum());
         let most_output = attempt.output_tokens.min(model.max_output_tokens.unwrap_or(u32::MAX));
         let ticket = loop {
             if !self.transport.sleep(self.health.pause_left(model)) {
@@ -63,7 +65,7 @@ impl Client<'_> {
             }
             let ticket = self
                 .meter
-                .admit(model, input_tokens, most_output)
+                .admit(model, most_input, most_output)
                 .ok_or_else(|| stop(StopKind::Budget, "the budget ran out".into()))?;
             // Others may have learnt something while this request waited.
             if self.transport.cancel.is_cancelled() {
@@ -119,18 +121,25 @@ impl Client<'_> {
                     bill(Usage::guess(input_tokens, 0));
                     Miss::Failure(failure)
                 }
-                Broken::Late(failure) => {
+                Broken::Unfinished(failure) => {
                     bill(Usage::guess(input_tokens, 0));
-                    ticket.hold_back_output(model);
+                    ticket.hold_back_output(model, u32::MAX);
                     Miss::Failure(failure)
                 }
             })?;
         let reply = self.decode(&target, &response).map_err(plugin_failed)?;
-        let guess = reply
-            .outcome
-            .as_ref()
-            .ok()
-            .map(|text| Usage::guess(input_tokens, tokens_in(text.len())));
+        let was_at_work = matches!(&response, Response::Http(http) if http.status / 100 == 2);
+        let guess = match &reply.outcome {
+            Ok(text) => Some(Usage::guess(input_tokens, tokens_in(text.len()))),
+            Err(failure) if was_at_work => {
+                // A stream states its output last, so one that broke off has not.
+                if reply.usage.is_none() || failure.kind == FailureKind::Unavailable {
+                    ticket.hold_back_output(model, tokens_in(response.size()));
+                }
+                Some(Usage::guess(input_tokens, 0))
+            }
+            Err(_) => None,
+        };
         reply.usage.or(guess).map(bill);
         if reply.outcome.as_ref().is_ok_and(|text| text.len() > TEXT_BYTES) {
             return Err(Miss::Failure(transport::over_limit("reply's text", TEXT_BYTES)));
@@ -167,4 +176,12 @@ impl Client<'_> {
             _ => {}
         }
     }
+}
+
+/// Tokenizers seldom join letters, digits and signs, so a table of numbers has far more tokens than
+/// its size suggests.
+fn runs_in(text: &str) -> u32 {
+    let kind = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_punctuation(), *byte == b'\n');
+    let runs = text.as_bytes().split(|byte| *byte == b' ');
+    runs.map(|run| run.chunk_by(|a, b| kind(a) == kind(b)).count() as u32).sum()
 }
