@@ -151,6 +151,20 @@ impl ChangedFile {
     }
 
     /// Lines added plus lines removed.
+    pub fn removed_lines(&self) -> String {
+        self.lines_in_hunks(Side::Old)
+    }
+
+    pub fn added_lines(&self) -> String {
+        self.lines_in_hunks(Side::New)
+    }
+
+    fn lines_in_hunks(&self, side: Side) -> String {
+        let Some(text) = self.text(side) else { return String::new() };
+        let lines = |hunk: &Hunk| if side == Side::Old { &hunk.old } else { &hunk.new }.clone();
+        self.hunks.iter().flat_map(lines).flat_map(|line| [text.line(line), "\n"]).collect()
+    }
+
     pub fn changed_lines(&self) -> usize {
         self.hunks.iter().map(|hunk| hunk.old.len() + hunk.new.len()).sum()
     }

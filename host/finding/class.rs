@@ -32,6 +32,13 @@ pub fn published_classes() -> impl Iterator<Item = (&'static str, &'static str)>
         .filter_map(|row| row.strip_circumfix("| `", " |")?.split_once("` | "))
 }
 
+/// The published name, if this is only another spelling of it, as `Logic_Error` is.
+pub fn as_published(class: &str) -> &str {
+    let spelt = class.replace(['_', ' '], "-");
+    let mut names = published_classes().map(|(name, _)| name);
+    names.find(|name| name.eq_ignore_ascii_case(&spelt)).unwrap_or(class)
+}
+
 /// It goes by the words of the name, since a reviewer may use one that is not published.
 pub fn is_security_class(class: &str) -> bool {
     let name = format!("-{}-", class.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-"));

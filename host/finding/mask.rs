@@ -9,6 +9,7 @@ use crate::parallel::lock;
 /// A shorter secret is masked only where it was found. Masking `root` everywhere would garble
 /// other code, and give the password away.
 const SHORTEST_SEARCHED: usize = 8;
+const SHORTEST_KEY_LINE: usize = 20;
 const SEARCHED_BYTES: usize = 16 << 20;
 
 /// Hides known secrets. Each byte becomes `*` and line ends stay, so offsets still hold.
@@ -19,6 +20,7 @@ pub struct Masker {
 impl Masker {
     pub fn new<'a>(secrets: impl IntoIterator<Item = &'a str>) -> Self {
         let searched = secrets.into_iter().filter(|secret| secret.len() >= SHORTEST_SEARCHED);
+        let searched = searched.flat_map(|secret| [secret].into_iter().chain(key_lines(secret)));
         // The budget keeps the automaton within its limits. Past it, a secret is still masked
         // where it was found.
         let mut budget = SEARCHED_BYTES;
@@ -51,6 +53,15 @@ impl Masker {
         }
         String::from_utf8(bytes).expect("whole characters were replaced")
     }
+}
+
+/// The lines of a private key, which may stand elsewhere without the others.
+fn key_lines(secret: &str) -> impl Iterator<Item = &str> {
+    let key = if secret.starts_with("-----") { secret } else { "" };
+    let runs = key.split("\\n").flat_map(|line| {
+        line.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '+' | '/' | '='))
+    });
+    runs.filter(|run| run.len() >= SHORTEST_KEY_LINE)
 }
 
 /// Every secret that a review has met, in any commit or any file that it read. One that a scanner

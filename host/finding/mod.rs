@@ -5,6 +5,7 @@ mod excuse;
 mod mask;
 #[cfg(test)]
 mod properties;
+mod scene;
 mod verdict;
 
 use std::ops::Range;
@@ -12,9 +13,10 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use class::{is_security_class, published_classes};
+pub use class::{as_published, is_security_class, published_classes};
 pub use excuse::NO_REASON;
 pub use mask::{KnownSecrets, Masker};
+pub use scene::Scene;
 pub use verdict::{FailOn, Mode, Verdict};
 
 use crate::change::Text;
@@ -133,6 +135,8 @@ pub struct Finding {
     /// The fingerprint without the path, by which a dismissal follows a rename.
     #[serde(skip)]
     pub anchor: String,
+    #[serde(skip)]
+    pub scene: Scene,
     /// The file of the change that answers for it, though it may lie in a caller.
     #[serde(skip)]
     pub changed_file: String,

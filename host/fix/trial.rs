@@ -118,7 +118,8 @@ impl<'a, 'b> Trial<'a, 'b> {
         progress.begin("Validating the fixes", 0);
         let timeout = Duration::from_secs_f64(settings.validate_timeout_seconds);
         let failure = confined::validate(validate, &session.workspace.root, &[], timeout, cancel);
-        failure.map(|failure| plugins.secrets().masked(&failure)).transpose()
+        let files = self.written.iter().map(|(path, bytes)| (*path, &**bytes));
+        failure.map(|failure| plugins.secrets().masked_about(&failure, files)).transpose()
     }
 
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {

@@ -210,13 +210,19 @@ fn word_stops(pass: &mut Pass) {
 /// Moves what the commits found into the whole. A finding that recurs is listed once, at its
 /// worst, and with the end state's lines if that has it too.
 fn gather(whole: &mut Pass, commits: Vec<Pass>) {
-    let mut places: HashMap<String, usize> =
-        whole.findings.iter().map(|finding| finding.fingerprint.clone()).zip(0..).collect();
+    // Findings that share a statement are told apart by their order in it.
+    let keys = |findings: &[Finding]| {
+        let mut seen: HashMap<&str, usize> = HashMap::new();
+        Vec::from_iter(findings.iter().map(|Finding { fingerprint, .. }| {
+            (fingerprint.clone(), *seen.entry(fingerprint).and_modify(|it| *it += 1).or_default())
+        }))
+    };
+    let mut places: HashMap<_, usize> = keys(&whole.findings).into_iter().zip(0..).collect();
     for pass in commits {
         let sha = &pass.change.commits[0].sha;
-        for finding in pass.findings {
+        for (key, finding) in keys(&pass.findings).into_iter().zip(pass.findings) {
             let finding = Finding { commit: Some(sha.clone()), ..finding };
-            let place = *places.entry(finding.fingerprint.clone()).or_insert(whole.findings.len());
+            let place = *places.entry(key).or_insert(whole.findings.len());
             match whole.findings.get_mut(place) {
                 Some(listed) if finding.severity > listed.severity => *listed = finding,
                 Some(_) => {}

@@ -24,7 +24,9 @@ impl Pass<'_> {
     /// Lists the finding as overturned if it is, and otherwise notes a fork's request for that.
     pub fn dismiss(&mut self, finding: &mut Finding, engine: &Engine) -> bool {
         let is_gone = |path: &str| self.change.surroundings.read(path, Side::New).is_none();
-        let reason = |of: &Dismissals| of.of(finding, is_gone).map(|case| case.reason.clone());
+        let old_path = self.change.file(&finding.file).and_then(|file| file.old_path.as_deref());
+        let reason =
+            |of: &Dismissals| of.of(finding, old_path, is_gone).map(|case| case.reason.clone());
         let pull_request = engine.pull_request;
         let is_new = pull_request
             .is_some_and(|it| it.is_by_commit || is_newly_excused(self.change, finding));

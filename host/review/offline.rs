@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{Engine, present};
 use crate::change::{Change, ChangedFile, FileKind, LeftOut, Status, Text};
-use crate::finding::{Claim, Finding, Masker};
+use crate::finding::{Claim, Finding, KnownSecrets};
 use crate::linters::Linted;
 use crate::parallel;
 use crate::sandbox::{Plugins, Repo, Reviewer};
@@ -74,15 +74,37 @@ pub fn check(
     let mut scan =
         scan_file(parsed, &panel, &Repo::around(change, plugins), plugins, &Linted::default());
     scan.claims.retain(|(claim, _)| is_local || claim.raised_by != secrets);
-    let masker = Masker::new(scan.secrets.iter().map(|place| &scan.text[place.clone()]));
+    let known = KnownSecrets::default();
+    note_secrets(std::slice::from_ref(&scan), plugins, &known);
+    let masker = known.masker();
     let errors = scan.errors.iter().map(|error| masker.mask(error)).collect();
     (present::findings(&scan, &masker), errors)
+}
+
+/// If any code will be shown, also those in removed lines: the change may have taken away the name
+/// by which a scanner knows one.
+pub(super) fn note_secrets(scans: &[FileScan], plugins: &Plugins, known: &KnownSecrets) {
+    scans.iter().for_each(|scan| known.add(&scan.text, &scan.secrets));
+    if scans.iter().all(|scan| scan.claims.is_empty()) {
+        return;
+    }
+    let removals = scans.iter().map(|scan| (&scan.file.path, scan.file.removed_lines()));
+    let removals = Vec::from_iter(removals.filter(|(_, lines)| !lines.is_empty()));
+    let note = |(path, lines): &(&String, String)| {
+        let text = Text::exact(lines.clone());
+        known.add(&text, &plugins.secrets().secrets_in(path, &text).unwrap_or_default());
+    };
+    match &removals[..] {
+        [only] => note(only),
+        all => _ = parallel::map(all, note),
+    }
 }
 
 /// Code that was deleted or moved has no text to read, but others may still use it.
 fn is_scanned(file: &ChangedFile) -> bool {
     file.new.is_some() && !file.hunks.is_empty()
-        || file.status == Status::Deleted && file.old.is_some()
+        || file.status == Status::Deleted
+            && (file.old.is_some() || file.kind == FileKind::Code && file.left_out.is_none())
         || file.left_out == Some(LeftOut::RenamedOnly) && file.kind == FileKind::Code
 }
 
@@ -152,20 +174,20 @@ fn fingerprinted(
         return Vec::new();
     }
     let flagged = claims.iter().map(|claim| &claim.bytes);
-    let mut fingerprinter = Fingerprinter::only_for(text, parsed.authored_tree(), flagged);
+    let fingerprinter = Fingerprinter::only_for(text, parsed.authored_tree(), flagged);
     let with_fingerprint = |claim: Claim| {
         let fingerprint = fingerprinter.of(&parsed.file.path, &claim);
         (claim, fingerprint)
     };
     let mut claims: Vec<_> = claims.into_iter().map(with_fingerprint).collect();
     claims.sort_by(|(a, a_print), (b, b_print)| {
-        (a_print, a.bytes.start).cmp(&(b_print, b.bytes.start))
+        (&a_print.whole, a.bytes.start).cmp(&(&b_print.whole, b.bytes.start))
     });
     claims.dedup_by(|later, kept| {
         // A linter with no codes says different things under one rule.
         let says_other = later.0.rule == kept.0.rule && later.0.title != kept.0.title;
         let is_same = !says_other
-            && later.1 == kept.1
+            && later.1.whole == kept.1.whole
             && later.0.bytes.start < kept.0.bytes.end.max(kept.0.bytes.start + 1);
         if is_same && later.0.severity > kept.0.severity {
             std::mem::swap(later, kept);

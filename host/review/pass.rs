@@ -44,7 +44,7 @@ impl<'a> Pass<'a> {
             || offline::scan(change, engine, linted),
             || routing::route(change, engine, mode),
         );
-        scans.iter().for_each(|scan| secrets.add(&scan.text, &scan.secrets));
+        offline::note_secrets(&scans, engine.plugins, secrets);
         let masker = secrets.masker();
         let routes =
             routing.route.iter_mut().chain(routing.chunks.iter_mut().map(|chunk| &mut chunk.route));

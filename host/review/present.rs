@@ -68,6 +68,7 @@ pub(super) fn unplaced(
         excuse: None,
         source: None,
         anchor: fingerprint.anchor,
+        scene: fingerprint.scene,
         changed_file: path.to_owned(),
     }
 }

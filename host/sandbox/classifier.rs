@@ -1,4 +1,3 @@
-use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
@@ -9,7 +8,7 @@ use super::bindings::classifier::{Classifier as Bindings, ClassifierPre};
 use super::call::Call;
 use super::plugin::{Plugin, World};
 use super::records;
-use crate::change::{ChangedFile, Commit, Hunk, Origin, Text};
+use crate::change::{ChangedFile, Commit, Origin};
 use crate::finding::Mode;
 
 const EDITED_LINES_A_FILE: usize = 1000;
@@ -45,10 +44,8 @@ impl Classifier {
         let mut candidate = |file: &Arc<ChangedFile>| {
             let is_wanted =
                 file.origin == Origin::Authored && file.changed_lines() <= EDITED_LINES_A_FILE;
-            let edits = (is_wanted && edited_bytes < EDITED_BYTES_A_CALL).then(|| wit::Edits {
-                removed: lines(file.old.as_ref(), &file.hunks, |hunk| &hunk.old),
-                added: lines(file.new.as_ref(), &file.hunks, |hunk| &hunk.new),
-            });
+            let edits = (is_wanted && edited_bytes < EDITED_BYTES_A_CALL)
+                .then(|| wit::Edits { removed: file.removed_lines(), added: file.added_lines() });
             edited_bytes +=
                 edits.as_ref().map_or(0, |edits| edits.removed.len() + edits.added.len());
             wit::Candidate { file: records::changed_file(file), edits }
@@ -84,13 +81,4 @@ impl Classifier {
         };
         Ok(Route { mode, rule, reason })
     }
-}
-
-fn lines(text: Option<&Text>, hunks: &[Hunk], side: fn(&Hunk) -> &Range<u32>) -> String {
-    let Some(text) = text else { return String::new() };
-    hunks
-        .iter()
-        .flat_map(|hunk| side(hunk).clone())
-        .flat_map(|line| [text.line(line), "\n"])
-        .collect()
 }

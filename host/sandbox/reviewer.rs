@@ -12,8 +12,8 @@ use super::call::Call;
 use super::imports::Imports;
 use super::plugin::{Plugin, World};
 use super::{Repo, Rule, Rulebook, records};
-use crate::change::{ChangedFile, Origin, Status, Text};
-use crate::finding::{Claim, Masker, Related, Severity};
+use crate::change::{ChangedFile, Origin, Status, Text, decode};
+use crate::finding::{Claim, KnownSecrets, Masker, Related, Severity};
 use crate::syntax::ParsedFile;
 
 pub struct Reviewer {
@@ -111,6 +111,20 @@ impl Reviewer {
     /// Prose with those secrets masked.
     pub fn masked(&self, text: &str) -> Result<String> {
         Ok(Masker::hide(text, &self.secrets_in_prose(text)?))
+    }
+
+    /// The same for prose about these files, which may repeat a secret of theirs without its name.
+    pub fn masked_about<'a>(
+        &self,
+        text: &str,
+        files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+    ) -> Result<String> {
+        let known = KnownSecrets::default();
+        for (path, bytes) in files {
+            let file = Text::new(&decode(bytes));
+            known.add(&file, &self.secrets_in(path, &file)?);
+        }
+        Ok(known.masker().mask(&self.masked(text)?))
     }
 
     pub fn secrets_in_prose(&self, text: &str) -> Result<Vec<Range<usize>>> {

@@ -1,10 +1,12 @@
 //! A person overturns a finding, or takes an overturn back.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use super::Session;
+use crate::change::limits;
+use crate::disk;
 use crate::sandbox::Plugins;
 use crate::settings::Settings;
 use crate::state::events::{self, EVENTS_FILE, OVERTURNED, REINSTATED};
@@ -28,7 +30,7 @@ impl<'a> Rulings<'a> {
 
     /// Gives the case as it was recorded, and the file that is to be committed.
     pub fn overturn(&self, case: Case, reason: &str) -> Result<(Case, PathBuf)> {
-        let (reason, _turn) = (self.mask(reason)?, self.turn()?);
+        let (reason, _turn) = (self.mask_about(&case, reason)?, self.turn()?);
         let case = Case { by: "user".into(), reason, date: events::now(), ..case };
         let file = Dismissals::add(&self.root, &case)?;
         let mut log = self.project.lock(EVENTS_FILE)?;
@@ -42,7 +44,7 @@ impl<'a> Rulings<'a> {
     /// `case` is one of the dismissals, or else what Nando overturned. Gives the case as it was
     /// recorded, and what the person should know.
     pub fn reinstate(&self, case: Case, reason: &str) -> Result<(Case, String)> {
-        let case = Case { reason: self.mask(reason)?, ..case };
+        let case = Case { reason: self.mask_about(&case, reason)?, ..case };
         let _turn = self.turn()?;
         // The log comes first: while the dismissal is there, an interrupted run can be repeated.
         let event = Event::about(&self.project, "reinstate", REINSTATED, &case);
@@ -62,6 +64,12 @@ impl<'a> Rulings<'a> {
     }
 
     /// People paste a secret to say that it is not one, and this is about to be committed.
+    fn mask_about(&self, case: &Case, reason: &str) -> Result<String> {
+        let file = disk::read(&self.root, Path::new(&case.file), limits::FILE_BYTES).ok().flatten();
+        let file = file.as_deref().map(|bytes| (&*case.file, bytes));
+        self.plugins.secrets().masked_about(reason.trim(), file)
+    }
+
     pub fn mask(&self, text: &str) -> Result<String> {
         self.plugins.secrets().masked(text.trim())
     }

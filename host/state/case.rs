@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::finding::Finding;
+use crate::finding::{Finding, Scene};
 
 const FINGERPRINT_DIGITS: usize = 32;
 const QUOTE_CHARS: usize = 200;
@@ -15,6 +15,7 @@ pub struct Case {
     pub fingerprint: String,
     /// The fingerprint without the path.
     pub anchor: String,
+    pub scene: Scene,
     pub file: String,
     pub line: Option<u32>,
     pub end_line: Option<u32>,
@@ -40,6 +41,7 @@ impl Case {
             id: finding.id.clone(),
             fingerprint: finding.fingerprint.clone(),
             anchor: finding.anchor.clone(),
+            scene: finding.scene.clone(),
             file: finding.file.clone(),
             line: finding.line,
             end_line: finding.end_line,

@@ -69,19 +69,22 @@ impl Dismissals {
         self.by_fingerprint.values()
     }
 
-    /// A dismissal follows a rename: it holds for the same code elsewhere once its own file is gone.
-    pub fn of(&self, finding: &Finding, is_gone: impl Fn(&str) -> bool) -> Option<&Case> {
-        let moved = || {
-            let same_code = self
-                .fingerprints_by_anchor
-                .get(&finding.anchor)
-                .filter(|_| !finding.anchor.is_empty())?;
-            same_code
-                .iter()
-                .map(|fingerprint| &self.by_fingerprint[fingerprint])
-                .find(|case| is_gone(&case.file))
-        };
-        self.by_fingerprint.get(&finding.fingerprint).or_else(moved)
+    /// A dismissal follows a rename. `old_path` is the name that the finding's file is known to have
+    /// had. Otherwise its own file must be gone, and the code before it must have moved with it.
+    pub fn of(
+        &self,
+        finding: &Finding,
+        old_path: Option<&str>,
+        is_gone: impl Fn(&str) -> bool,
+    ) -> Option<&Case> {
+        let same_code = self.fingerprints_by_anchor.get(&finding.anchor);
+        let same_code = same_code.filter(|_| !finding.anchor.is_empty()).into_iter().flatten();
+        let moved = same_code.map(|fingerprint| &self.by_fingerprint[fingerprint]).filter(|case| {
+            old_path == Some(&case.file)
+                || case.scene.has_lead_of(&finding.scene) && is_gone(&case.file)
+        });
+        let own = self.by_fingerprint.get(&finding.fingerprint);
+        own.into_iter().chain(moved).find(|case| case.scene.still_holds(&finding.scene))
     }
 
     /// Gives the file's path in the repository.

@@ -10,7 +10,7 @@ use super::last_review::per_worktree;
 use super::{Case, Project};
 use crate::change::Text;
 use crate::digest;
-use crate::finding::{Excerpt, Finding};
+use crate::finding::{Excerpt, Finding, Scene};
 
 const FOLDER: &str = "findings";
 const MOST_KEPT: usize = 2000;
@@ -21,6 +21,7 @@ pub struct Kept {
     /// Nando's reason, if he overturned it.
     pub overturned_because: Option<String>,
     anchor: String,
+    scene: Scene,
     quote: String,
     /// Its lines are known by hashes, since they may hold a secret: as they were, which its fix
     /// needs, and without their indents.
@@ -36,11 +37,12 @@ impl Kept {
     pub fn new(finding: &Finding, overturned_because: Option<String>) -> Option<Self> {
         let text = finding.source.as_ref()?;
         let lines = finding.line?..=finding.end_line?;
-        let Case { anchor, quote, .. } = Case::of(finding);
+        let Case { anchor, scene, quote, .. } = Case::of(finding);
         Some(Self {
             finding: finding.clone(),
             overturned_because,
             anchor,
+            scene,
             quote,
             exact_digest: exact_digest(text, &lines),
             trimmed_digest: digest::of_parts(&trimmed(text, &lines).collect::<Vec<_>>()),
@@ -85,6 +87,7 @@ impl Kept {
                 end_line: Some(*lines.end()),
                 source: Some(text.clone()),
                 anchor: self.anchor.clone(),
+                scene: self.scene.clone(),
                 excerpt: Some(Excerpt { text: self.quote.clone(), ..Excerpt::default() }),
                 ..self.finding.clone()
             };

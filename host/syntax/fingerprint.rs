@@ -1,27 +1,29 @@
-use std::collections::HashMap;
 use std::ops::Range;
 
 use super::Tree;
 use super::statements::Statements;
 use crate::change::Text;
 use crate::digest;
-use crate::finding::Claim;
+use crate::finding::{Claim, Scene};
 
 /// 128 bits, so that nobody can craft code that matches somebody's dismissal.
 const HEX_DIGITS: usize = 32;
+const MOST_QUOTED: usize = 100;
 
 /// `docs/output.md` states what this hashes.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug)]
 pub struct Fingerprint {
     pub whole: String,
     /// All but the path.
     pub anchor: String,
+    pub scene: Scene,
 }
 
 impl Fingerprint {
     pub fn new(path: &str, mut anchor: String) -> Self {
         anchor.truncate(HEX_DIGITS);
-        Self { whole: digest::of_parts(&[path, &anchor])[..HEX_DIGITS].to_owned(), anchor }
+        let whole = digest::of_parts(&[path, &anchor])[..HEX_DIGITS].to_owned();
+        Self { whole, anchor, scene: Scene::default() }
     }
 }
 
@@ -29,8 +31,6 @@ impl Fingerprint {
 pub struct Fingerprinter {
     text: Text,
     statements: Statements,
-    /// A long statement with many findings is hashed once.
-    identities: HashMap<usize, String>,
 }
 
 impl Fingerprinter {
@@ -55,29 +55,40 @@ impl Fingerprinter {
             || Statements::by_line(text),
             |tree| Statements::of_tree(tree, text, only),
         );
-        Self { text: text.clone(), statements, identities: HashMap::new() }
+        Self { text: text.clone(), statements }
     }
 
-    pub fn of(&mut self, path: &str, claim: &Claim) -> Fingerprint {
-        match &claim.subject {
-            Some(subject) => Fingerprint::new(path, digest::of_parts(&[&claim.class, subject])),
-            None => self.of_code(path, &claim.class, &claim.bytes, claim.secret),
+    pub fn of(&self, path: &str, claim: &Claim) -> Fingerprint {
+        if let Some(subject) = &claim.subject {
+            return Fingerprint::new(path, digest::of_parts(&[&claim.class, subject]));
         }
+        let mut fingerprint = self.of_code(path, &claim.class, &claim.bytes, claim.secret);
+        // A rule may flag a whole block for its header, but a model may mean any line that it quotes.
+        if claim.rule.is_none() {
+            let quoted = self.statements.within(self.code_of(&claim.bytes)).take(MOST_QUOTED);
+            fingerprint.scene.quoted = quoted.map(|it| self.statements.short_hash(it)).collect();
+        }
+        fingerprint
     }
 
     pub fn of_code(
-        &mut self,
+        &self,
         path: &str,
         class: &str,
         bytes: &Range<usize>,
         is_secret: bool,
     ) -> Fingerprint {
-        let index = self.statements.at(start_of_code(&self.text, bytes));
-        let statement =
-            self.identities.entry(index).or_insert_with(|| self.statements.identity(index));
+        let code = self.code_of(bytes);
+        let index = self.statements.within(code.clone()).next();
+        let index = index.unwrap_or_else(|| self.statements.at(code.start));
         // Dismissing one secret must not dismiss the next one in the same table.
         let secret = if is_secret { &self.text[bytes.clone()] } else { "" };
-        Fingerprint::new(path, digest::of_parts(&[class, statement, secret]))
+        let anchor = digest::of_parts(&[class, &self.statements.identity(index), secret]);
+        Fingerprint { scene: self.statements.scene(index), ..Fingerprint::new(path, anchor) }
+    }
+
+    fn code_of(&self, bytes: &Range<usize>) -> Range<usize> {
+        start_of_code(&self.text, bytes)..bytes.end
     }
 }
 
@@ -95,10 +106,11 @@ mod tests {
         let bytes = start..marked.find('»').unwrap() - '«'.len_utf8();
         let text = Text::new(&marked.replace(['«', '»'], ""));
         let tree = Tree::of(path, &text);
-        let of = |mut all: Fingerprinter| all.of_code(path, "logic-error", &bytes, false).whole;
-        let whole = of(Fingerprinter::new(&text, tree.as_ref()));
-        assert_eq!(of(Fingerprinter::only_for(&text, tree.as_ref(), [&bytes].into_iter())), whole);
-        whole
+        let of = |all: Fingerprinter| all.of_code(path, "logic-error", &bytes, false);
+        let full = of(Fingerprinter::new(&text, tree.as_ref()));
+        let quick = of(Fingerprinter::only_for(&text, tree.as_ref(), [&bytes].into_iter()));
+        assert_eq!((&quick.whole, quick.scene), (&full.whole, full.scene));
+        full.whole
     }
 
     #[test]
@@ -106,6 +118,8 @@ mod tests {
         let original = fingerprint("a.py", "def f(x):\n    if «g(x, 1)»:\n        a()\n");
         for same in [
             "import os\n\ndef f(x):\n    y = 1\n    if «g(x, 1)»:\n        a()\n",
+            "def f(x):\n    «# why\n    if g(x, 1)»:\n        a()\n",
+            "def f(x):\n    def h():\n        pass\n    if «g(\n        x,\n        1,\n    )»:\n        a()\n",
             "def f(x):\n«    if g(x, 1):»\n        a()\n",
             "def f(x, y):\n    if g(\n        x,  # why\n        «1»\n    ):\n        b()\n",
             "def e(x):\n    if g(x, 1):\n        a()\ndef f(x):\n    if «g(x, 1)»:\n        a()\n",

@@ -1,6 +1,8 @@
 //! Cuts a file into statements, each named in a way that survives moved lines.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::sync::OnceLock;
 
 use tree_sitter::Node;
 
@@ -8,6 +10,7 @@ use super::Tree;
 use super::tree::Next;
 use crate::change::Text;
 use crate::digest;
+use crate::finding::Scene;
 
 /// Kinds of node whose children are statements or members, in any of the grammars.
 const CONTAINERS: &str = "block body_statement block_body class_body compound_statement constructor_body \
@@ -16,7 +19,11 @@ const CONTAINERS: &str = "block body_statement block_body class_body compound_st
 /// A named node whose kind has one of these words is a function, or holds functions.
 const SCOPES: &str = "class function impl interface method mod module namespace struct trait";
 
+const LEAD_STATEMENTS: usize = 5;
+const SHORT_HASH_DIGITS: usize = 12;
+
 pub(super) struct Statements {
+    text: Text,
     all: Vec<Statement>,
     /// Each offset from which the text belongs to another statement, in order.
     owners: Vec<(usize, usize)>,
@@ -31,6 +38,12 @@ struct Statement {
     text: String,
     /// Among equal statements of its scope.
     ordinal: usize,
+    copies: usize,
+    is_comment: bool,
+    /// The one before it in its scope, comments apart.
+    previous: Option<usize>,
+    /// Of its text. A long statement with many findings is hashed once.
+    hash: OnceLock<String>,
 }
 
 /// A node on the way from the root to the one being visited.
@@ -71,7 +84,7 @@ impl Statements {
         let owners: Vec<_> = (1..=text.line_count().max(1))
             .map(|line| (text.line_range(line).start, line as usize - 1))
             .collect();
-        Self::new(text, owners.iter().map(|_| String::new()).collect(), owners)
+        Self::new(text, owners.iter().map(|_| Statement::default()).collect(), owners)
     }
 
     /// With `only`, which is sorted, just the statements at those offsets get a true identity.
@@ -79,7 +92,7 @@ impl Statements {
         let names = only.map(|offsets| names_around(tree, text, offsets));
         let mut kinds = HashMap::new();
         let mut scopes = vec![String::new()];
-        let mut statement_scopes = vec![String::new()];
+        let mut all = vec![Statement::default()];
         let mut owners = vec![(0, 0)];
         let mut ancestors: Vec<Ancestor> = Vec::new();
         tree.walk(|node, depth| {
@@ -95,8 +108,13 @@ impl Statements {
             let is_statement =
                 node.is_named() && (in_container || node.is_extra() || kind.is_statement);
             if is_statement {
-                statement = statement_scopes.len();
-                statement_scopes.push(scopes[scope].clone());
+                statement = all.len();
+                let is_comment = node.is_extra() && !node.is_error();
+                all.push(Statement {
+                    scope: scopes[scope].clone(),
+                    is_comment,
+                    ..Statement::default()
+                });
                 owners.push((node.start_byte(), statement));
             }
             let next = if is_statement && !matters { Next::Sibling } else { Next::Children };
@@ -112,33 +130,79 @@ impl Statements {
             next
         });
         close(&mut ancestors, 0, &mut owners);
-        Self::new(text, statement_scopes, owners)
+        Self::new(text, all, owners)
     }
 
-    fn new(text: &str, scopes: Vec<String>, owners: Vec<(usize, usize)>) -> Self {
-        let mut all: Vec<_> =
-            scopes.into_iter().map(|scope| Statement { scope, ..Statement::default() }).collect();
+    fn new(text: &Text, mut all: Vec<Statement>, owners: Vec<(usize, usize)>) -> Self {
         let ends = owners.iter().skip(1).map(|(start, _)| *start).chain([text.len()]);
         for (&(start, owner), end) in owners.iter().zip(ends) {
-            all[owner].text.extend(text.get(start..end).unwrap_or_default().split_whitespace());
+            let folded = &mut all[owner].text;
+            for run in text.get(start..end).unwrap_or_default().split_whitespace() {
+                // Formatters put a comma before a bracket that they move to its own line.
+                if run.starts_with([')', ']', '}']) && folded.ends_with(',') {
+                    folded.pop();
+                }
+                folded.push_str(run);
+            }
         }
-        let mut seen: HashMap<(&str, &str), usize> = HashMap::new();
-        for Statement { scope, text, ordinal } in &mut all {
-            let count = seen.entry((scope, text)).or_default();
-            *ordinal = std::mem::replace(count, *count + 1);
+        let (mut equals, mut latest) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
+        for (index, statement) in all.iter_mut().enumerate() {
+            let Statement { scope, text, ordinal, copies, is_comment, previous, .. } = statement;
+            *previous = match *is_comment || text.is_empty() {
+                true => latest.get(&**scope).copied(),
+                false => latest.insert(&**scope, index),
+            };
+            let equals = equals.entry((&**scope, &**text)).or_default();
+            *ordinal = equals.len();
+            equals.push(copies);
         }
-        Self { all, owners }
+        for equals in equals.into_values() {
+            let count = equals.len();
+            equals.into_iter().for_each(|copies| *copies = count);
+        }
+        Self { text: text.clone(), all, owners }
     }
 
     /// The index of the statement that holds this offset.
     pub fn at(&self, offset: usize) -> usize {
-        self.owners[self.owners.partition_point(|(start, _)| *start <= offset) - 1].1
+        self.owners[self.stretch_at(offset)].1
+    }
+
+    /// The statement of each stretch of code in these bytes. Comments are not code.
+    pub fn within(&self, bytes: Range<usize>) -> impl Iterator<Item = usize> {
+        let rest = &self.owners[self.stretch_at(bytes.start)..];
+        let ends = rest.iter().skip(1).map(|(start, _)| *start).chain([bytes.end]);
+        let stretches = rest.iter().zip(ends).take_while(move |((start, _), _)| *start < bytes.end);
+        stretches.filter_map(move |(&(start, owner), end)| {
+            let code = self.text.get(start.max(bytes.start)..end.min(bytes.end))?;
+            (!self.all[owner].is_comment && !code.trim_start().is_empty()).then_some(owner)
+        })
+    }
+
+    fn stretch_at(&self, offset: usize) -> usize {
+        self.owners.partition_point(|(start, _)| *start <= offset) - 1
     }
 
     /// The same for as long as the statement's own code is.
     pub fn identity(&self, index: usize) -> String {
-        let Statement { scope, text, ordinal } = &self.all[index];
-        digest::of_parts(&[scope, text, &ordinal.to_string()])
+        let Statement { scope, ordinal, .. } = &self.all[index];
+        digest::of_parts(&[scope, self.hash(index), &ordinal.to_string()])
+    }
+
+    pub fn scene(&self, index: usize) -> Scene {
+        let before = std::iter::successors(self.all[index].previous, |it| self.all[*it].previous);
+        let before = Vec::from_iter(before.take(LEAD_STATEMENTS).map(|it| self.hash(it)));
+        let lead = digest::of_parts(&before)[..SHORT_HASH_DIGITS].to_owned();
+        Scene { copies: self.all[index].copies, lead, quoted: Vec::new() }
+    }
+
+    pub fn short_hash(&self, index: usize) -> String {
+        self.hash(index)[..SHORT_HASH_DIGITS].to_owned()
+    }
+
+    fn hash(&self, index: usize) -> &str {
+        let Statement { text, hash, .. } = &self.all[index];
+        hash.get_or_init(|| digest::of(text.as_bytes()))
     }
 }
 

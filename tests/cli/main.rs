@@ -8,6 +8,7 @@ mod claude_code;
 mod context;
 mod cost;
 mod dashboard;
+mod dismissals;
 #[cfg(unix)]
 mod dispatch;
 mod drift;
@@ -16,8 +17,10 @@ mod file_kinds;
 mod fixing;
 mod formats;
 mod generated;
+mod grounding;
 mod impact;
 mod layers;
+mod leaks;
 mod learnings;
 #[cfg(unix)]
 mod linters;

@@ -47,19 +47,21 @@ impl Saved<'_> {
             kept.iter().map(|kept| self.copies(kept)).collect();
         let carried: Vec<_> = by_others.iter().map(|mark| snapshot.in_text(&mark.bytes)).collect();
         let flagged = copies.iter().flatten().map(|(bytes, _)| bytes).chain(&carried);
-        let mut fingerprinter =
+        let fingerprinter =
             Fingerprinter::only_for(&snapshot.text, parsed.authored_tree(), flagged);
         // The fingerprint of a removal comes from the old side, which has not changed.
-        let mut fingerprint = |finding: &Finding, bytes: &Range<usize>| {
+        let fingerprint = |finding: &Finding, bytes: &Range<usize>| {
             (!bytes.is_empty())
                 .then(|| fingerprinter.of_code(&finding.file, &finding.class, bytes, false))
         };
 
         for (kept, copies) in kept.iter().zip(copies) {
-            let own = copies.into_iter().find(|(bytes, copy)| {
-                fingerprint(copy, bytes).is_none_or(|now| now.whole == copy.fingerprint)
+            let own = copies.into_iter().find_map(|(bytes, mut copy)| {
+                let Some(now) = fingerprint(&copy, &bytes) else { return Some(copy) };
+                copy.scene.move_to(now.scene);
+                (now.whole == copy.fingerprint).then_some(copy)
             });
-            all.extend(own.map(|(_, finding)| Raised {
+            all.extend(own.map(|finding| Raised {
                 overturned_because: kept.overturned_because.clone(),
                 kept_as: Some(finding.fingerprint.clone()),
                 ..finding.into()
@@ -75,6 +77,7 @@ impl Saved<'_> {
                 fingerprint(&raised.finding, &bytes).filter(|_| raised.finding.rule.is_none())
             {
                 (raised.finding.fingerprint, raised.finding.anchor) = (now.whole, now.anchor);
+                raised.finding.scene.move_to(now.scene);
             }
             let lines = snapshot.text.lines_of(&bytes);
             (raised.finding.line, raised.finding.end_line) =

@@ -87,7 +87,7 @@ impl Records {
     pub fn standing<'a>(&'a self, mark: &'a Mark) -> Standing<'a> {
         let is_gone = |path: &str| self.root.join(path).symlink_metadata().is_err();
         let by_nando = mark.raised.overturned_because.as_deref();
-        match (self.dismissals.of(mark.finding(), is_gone), by_nando) {
+        match (self.dismissals.of(mark.finding(), None, is_gone), by_nando) {
             _ if mark.finding().excuse.is_some() => Standing::Dismissed(None),
             (Some(case), _) => Standing::Dismissed(Some(case)),
             (None, Some(reason)) if !self.history.is_reinstated(&mark.finding().fingerprint) => {

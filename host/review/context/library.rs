@@ -43,7 +43,7 @@ pub struct Document {
     pub masked: Text,
     is_authored: bool,
     outline: OnceLock<Outline>,
-    fingerprinter: Mutex<Option<Fingerprinter>>,
+    fingerprinter: OnceLock<Fingerprinter>,
 }
 
 impl<'a> Library<'a> {
@@ -165,7 +165,7 @@ impl<'a> Library<'a> {
             masked,
             is_authored,
             outline: OnceLock::new(),
-            fingerprinter: Mutex::default(),
+            fingerprinter: OnceLock::new(),
         })
     }
 }
@@ -179,9 +179,8 @@ impl Document {
 
     /// The same as an offline reviewer's claim on that code would get.
     pub fn fingerprint(&self, claim: &Claim) -> Fingerprint {
-        let mut fingerprinter = lock(&self.fingerprinter);
-        fingerprinter
-            .get_or_insert_with(|| Fingerprinter::new(&self.text, self.tree().as_ref()))
+        self.fingerprinter
+            .get_or_init(|| Fingerprinter::new(&self.text, self.tree().as_ref()))
             .of(&self.path, claim)
     }
 

@@ -9,7 +9,7 @@ use memchr::memmem;
 use super::replies::Stated;
 use crate::change::{ChangedFile, Side};
 use crate::digest;
-use crate::finding::{Claim, Finding, Related, Severity};
+use crate::finding::{Claim, Finding, Related, Severity, as_published};
 use crate::parallel::lock;
 use crate::review::context::{Document, Library, without_escapes};
 use crate::review::present;
@@ -18,6 +18,7 @@ use crate::syntax::Fingerprint;
 /// Shorter than this, what is left of a quote around a mask could be anything.
 const SHORTEST_FRAGMENT: usize = 8;
 const MASK: &str = "****";
+const INTENT_CLASSES: [&str; 2] = ["unimplemented", "intent-mismatch"];
 
 pub(super) struct Grounder<'a> {
     library: &'a Library<'a>,
@@ -54,7 +55,7 @@ impl<'a> Grounder<'a> {
         let claim = Claim {
             raised_by: reviewer.to_owned(),
             rule: None,
-            class: Some(stated.class.trim())
+            class: Some(as_published(stated.class.trim()))
                 .filter(|class| !class.is_empty())
                 .unwrap_or("logic-error")
                 .to_owned(),
@@ -69,9 +70,12 @@ impl<'a> Grounder<'a> {
             related: Vec::new(),
         };
         let Some(place) = self.find(&path, &stated.quote, stated.line) else {
-            let is_promise = readings(&stated.quote).iter().any(|quote| {
-                self.folded_intent.find(quote).any(|bytes| is_whole_words(&self.intent, &bytes))
-            });
+            // Code that the model made up may also happen to be in a commit's message.
+            let is_about_intent = stated.line == 0 || INTENT_CLASSES.contains(&&*claim.class);
+            let is_promise = is_about_intent
+                && readings(&stated.quote).iter().any(|quote| {
+                    self.folded_intent.find(quote).any(|bytes| is_whole_words(&self.intent, &bytes))
+                });
             let is_real = !path.is_empty()
                 && (self.library.changed(&path).is_some()
                     || self.library.get(&path, Side::New).is_some());
@@ -110,8 +114,14 @@ impl<'a> Grounder<'a> {
         let lines = document.text.bytes_of(&document.text.lines_of(bytes));
         let (fix, old) =
             (without_escapes(fix.trim_end_matches(['\n', '\r'])), &document.text[lines.clone()]);
-        let is_usable =
-            !fix.trim().is_empty() && fix != old && (!fix.contains(MASK) || old.contains(MASK));
+        let signs_of_a_prompt: [fn(&str) -> bool; 3] = [
+            |text| text.contains(MASK),
+            |text| text.lines().any(|row| gutter(row).1 != row),
+            |text| text.trim().strip_circumfix("```", "```").is_some(),
+        ];
+        let is_usable = !fix.trim().is_empty()
+            && fix != old
+            && signs_of_a_prompt.iter().all(|has| !has(&fix) || has(old));
         Finding {
             fix: source.safe_fix(&lines, fix).filter(|_| is_usable),
             ..source.finding(&claim, document.fingerprint(&claim))
@@ -160,6 +170,8 @@ impl<'a> Grounder<'a> {
             file.old_path.as_deref() == Some(stated)
                 || ends_with(&file.path, stated)
                 || ends_with(stated, &file.path)
+                || stated.contains(MASK)
+                    && self.library.mask(&file.path).is_ok_and(|it| it == stated)
         };
         match self.library.change.files.iter().filter(is_meant).collect::<Vec<_>>()[..] {
             [only] => only.path.clone(),
@@ -184,7 +196,10 @@ impl<'a> Grounder<'a> {
             let place = nearest(&Folded::new(fragment).text)?;
             let masked = &place.document.masked;
             let lines = &masked[masked.bytes_of(&masked.lines_of(&place.bytes))];
-            self.library.mask(lines).ok()?.contains(MASK).then_some(place)
+            let shown = Folded::new(&self.library.mask(lines).ok()?).text;
+            let is_shown = |part: &str| shown.contains(&Folded::new(part).text);
+            let row = quote.lines().find(|row| row.contains(fragment.trim())).unwrap_or(fragment);
+            (shown.contains(MASK) && gutter(row).1.split('*').all(is_shown)).then_some(place)
         };
         readings(quote).iter().find_map(|quote| nearest(quote)).or_else(around_mask)
     }
@@ -231,7 +246,11 @@ impl<'a> Grounder<'a> {
                     .find(quote)
                     .filter(|bytes| is_whole_words(&document.masked, bytes))
                     .filter_map(|bytes| {
-                        let lines = document.text.lines_of(&bytes);
+                        // A quote may end amid the mask of one character.
+                        let text = &document.text;
+                        let bytes = text.floor_char_boundary(bytes.start)
+                            ..text.ceil_char_boundary(bytes.end);
+                        let lines = text.lines_of(&bytes);
                         let (line, is_changed) = match side {
                             Side::New => {
                                 (*lines.start(), file.is_some_and(|file| file.touches(&lines)))

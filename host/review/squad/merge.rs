@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use crate::finding::Finding;
 
+const MOST_LINES_APART: u32 = 2;
+
 /// A model's finding on its way to Nando.
 #[derive(Clone)]
 pub(super) struct Raised {
@@ -59,9 +61,13 @@ pub(super) fn absorb(kept: &mut Finding, other: &Finding) {
     }
 }
 
-/// One reviewer's quote may start a statement earlier than another's.
+/// One reviewer's quote may start a statement earlier than another's, or be another line of it. A long
+/// statement may also hold two bugs.
 pub(super) fn is_same(a: &Finding, b: &Finding) -> bool {
-    let overlap =
-        a.line.is_some() && b.line.is_some() && a.line <= b.end_line && b.line <= a.end_line;
-    a.fingerprint == b.fingerprint || a.file == b.file && a.class == b.class && overlap
+    let (Some(a_lines), Some(b_lines)) = (a.line.zip(a.end_line), b.line.zip(b.end_line)) else {
+        return a.fingerprint == b.fingerprint;
+    };
+    let apart = a_lines.0.max(b_lines.0).saturating_sub(a_lines.1.min(b_lines.1));
+    apart == 0 && a.file == b.file && a.class == b.class
+        || a.fingerprint == b.fingerprint && a.raised_by != b.raised_by && apart <= MOST_LINES_APART
 }

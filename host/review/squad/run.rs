@@ -142,10 +142,16 @@ fn try_run(
     }
 
     outcome.started = true;
+    let fault = squad.cache.fault().filter(|_| !outcome.plan.is_empty());
+    outcome
+        .notices
+        .extend(fault.map(|it| format!("the next review will pay for these answers again: {it}")));
     let mut prior = String::new();
     for index in read {
         review(&specialists(index), &prior, engine, &mut passes[index], outcome);
-        prior.extend(passes[index].findings.iter().map(|finding| {
+        let library = sessions[index].library;
+        let shown = passes[index].findings.iter().filter(|it| !library.withholds(&it.file));
+        prior.extend(shown.map(|finding| {
             format!("- {} in {}: {}\n", finding.class, finding.file, finding.title)
         }));
     }
@@ -262,7 +268,9 @@ fn check_intent(
     let overturned = passes.iter().flat_map(|pass| &pass.overturned);
     let overturned: Vec<Finding> = overturned.map(|it| it.original.clone()).collect();
     let whole = passes.last_mut().expect("there is a pass");
-    let (conclusion, stated) = match emily.run(grounder, &standing) {
+    // What a linter says of a file may quote it.
+    let shown = standing.iter().filter(|it| !session.library.withholds(&it.file)).cloned();
+    let (conclusion, stated) = match emily.run(grounder, &Vec::from_iter(shown)) {
         Ok(answer) => answer,
         Err(stop) => return whole.stops.push((agent.name.clone(), stop)),
     };

@@ -118,6 +118,13 @@ fn an_old_version_too_large_to_read_is_not_taken_for_clean() {
     let review = repo.write("price.py", "x = 1\n").review("");
     assert_eq!(review.places(), ["price.py:1"]);
     assert_eq!(review.findings()[0]["class"], "not-reviewed");
+    assert_eq!(repo.remove("price.py").review("").findings()[0]["class"], "not-reviewed");
+    assert!(
+        repo.settings(&serde_json::json!({"ignore": ["price.py"]}))
+            .review("")
+            .findings()
+            .is_empty()
+    );
 }
 
 #[test]

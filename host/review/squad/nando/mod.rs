@@ -63,13 +63,13 @@ impl<'a> Nando<'a> {
             let standing = judgement.standing.iter().map(|raised| &raised.finding);
             let known: Vec<&Finding> = self.settled.iter().copied().chain(standing).collect();
             let merged = merge(raised.clone(), |raised| &mut raised.finding, &known);
-            let heard: BTreeSet<String> =
-                merged.iter().map(|raised| raised.finding.fingerprint.clone()).collect();
+            let key = |finding: &Finding| (finding.fingerprint.clone(), finding.line);
+            let heard: BTreeSet<_> = merged.iter().map(|raised| key(&raised.finding)).collect();
             let fallen_before = judgement.overturned.len();
             self.rule_on(merged, &mut judgement);
             let fallen = &judgement.overturned[fallen_before..];
             raised.retain(|Raised { finding, .. }| {
-                !heard.contains(&finding.fingerprint)
+                !heard.contains(&key(finding))
                     && fallen.iter().any(|other| is_same(&other.original, finding))
             });
         }

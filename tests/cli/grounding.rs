@@ -1,0 +1,67 @@
+//! What becomes of a sloppy model's quotes and fixes.
+
+use fake_model::FakeModel;
+use serde_json::{Value, json};
+
+use crate::script::{finding, says, with};
+use crate::support::{Repo, Review, leak, token};
+
+fn review(repo: &Repo, words: &str, raised: &[Value]) -> Review {
+    let raised = raised.to_vec();
+    repo.ask(&FakeModel::start(move |call| says(call, "father-christmas-review", &raised)), words)
+}
+
+#[test]
+fn two_bugs_in_one_statement_are_two_findings() {
+    let repo = Repo::new();
+    let code =
+        "module.exports = {\n  price: (a) => a.net - a.tax,\n  age: (u) => u.born - now(),\n};\n";
+    repo.write("a.js", code).commit("Export");
+    let raised = [finding("a.js", 2, "a.net - a.tax"), finding("a.js", 3, "u.born - now()")];
+    for words in ["HEAD~..HEAD", "--incremental HEAD~..HEAD"] {
+        assert_eq!(review(&repo, words, &raised).places(), ["a.js:2", "a.js:3"]);
+    }
+}
+
+#[test]
+fn invented_code_is_not_grounded_by_a_message_or_a_mask() {
+    let repo = Repo::new();
+    let code = format!("x = 1\nconnect_to_server(\"{}\")\n", token(1));
+    repo.write("a.py", code).commit("Fix the crash when user is None");
+    let raised = [
+        finding("a.py", 1, "user is None"),
+        finding("a.py", 2, "connect_to_server(\"****\"); evil()"),
+    ];
+    let review = review(&repo, "HEAD~..HEAD", &raised);
+    assert_eq!(review.findings().len(), 1);
+    assert_eq!(review.json["overturned_findings"][1]["by"], "grounding");
+}
+
+#[test]
+fn a_quote_may_end_amid_a_masked_character() {
+    let repo = Repo::new();
+    repo.write("a.py", ["URL = \"postgres://admin", "Kraß7xQ9zLp@db.acme.io/x\"\n"].join(":"));
+    let raised = [finding("a.py", 1, "postgres://admin:****")];
+    assert_eq!(review(&repo, "", &raised).places(), ["a.py:1", "a.py:1"]);
+}
+
+#[test]
+fn a_file_is_known_by_its_masked_name() {
+    let (repo, name) = (Repo::new(), format!("dump-{}.py", token(1)));
+    repo.write(&name, "x = 1\n").write("b.py", leak(2));
+    let raised = [finding(&format!("dump-{}.py", "*".repeat(40)), 1, "x = 1")];
+    assert!(review(&repo, "", &raised).places().contains(&format!("{name}:1")));
+}
+
+#[test]
+fn a_fix_with_the_gutter_or_a_fence_is_dropped() {
+    let repo = Repo::new();
+    repo.write("a.sql", "select 1;\n");
+    for (fix, kept) in
+        [("1+|select 2;", false), ("```sql\nselect 2;\n```", false), ("select 2;", true)]
+    {
+        let raised = [with(finding("a.sql", 1, "select 1;"), json!({"fix": fix}))];
+        let review = review(&repo, "--mode full --no-cache", &raised);
+        assert_eq!(review.findings()[0]["fix"].is_string(), kept, "{fix}");
+    }
+}
