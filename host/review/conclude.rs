@@ -14,6 +14,7 @@ use crate::change::{Change, LeftOut};
 use crate::finding::{Finding, Mode, Severity, Verdict};
 use crate::models::StopKind;
 use crate::state::events;
+use crate::syntax::Fingerprint;
 use crate::wording::{count, some_of};
 
 /// The last pass is the whole change, and any before it are its commits.
@@ -210,17 +211,15 @@ fn word_stops(pass: &mut Pass) {
 /// Moves what the commits found into the whole. A finding that recurs is listed once, at its
 /// worst, and with the end state's lines if that has it too.
 fn gather(whole: &mut Pass, commits: Vec<Pass>) {
-    // Findings that share a statement are told apart by their order in it.
-    let keys = |findings: &[Finding]| {
-        let mut seen: HashMap<&str, usize> = HashMap::new();
-        Vec::from_iter(findings.iter().map(|Finding { fingerprint, .. }| {
-            (fingerprint.clone(), *seen.entry(fingerprint).and_modify(|it| *it += 1).or_default())
-        }))
-    };
-    let mut places: HashMap<_, usize> = keys(&whole.findings).into_iter().zip(0..).collect();
-    for pass in commits {
+    let renames = Vec::from_iter(commits.iter().map(|pass| {
+        let files = pass.change.files.iter();
+        HashMap::from_iter(files.filter_map(|it| Some((it.old_path.as_deref()?, &*it.path))))
+    }));
+    let mut places: HashMap<_, usize> = keys(&whole.findings, &[]).into_iter().zip(0..).collect();
+    for (pass, next) in commits.into_iter().zip(1..) {
         let sha = &pass.change.commits[0].sha;
-        for (key, finding) in keys(&pass.findings).into_iter().zip(pass.findings) {
+        for (key, finding) in keys(&pass.findings, &renames[next..]).into_iter().zip(pass.findings)
+        {
             let finding = Finding { commit: Some(sha.clone()), ..finding };
             let place = *places.entry(key).or_insert(whole.findings.len());
             match whole.findings.get_mut(place) {
@@ -238,6 +237,20 @@ fn gather(whole: &mut Pass, commits: Vec<Pass>) {
         whole.left_out.extend(pass.left_out);
         whole.was_scanned |= pass.was_scanned;
     }
+}
+
+/// Each finding's fingerprint once its file has had these renames, and its order among those that
+/// share a statement.
+fn keys(findings: &[Finding], renames: &[HashMap<&str, &str>]) -> Vec<(String, usize)> {
+    let mut seen: HashMap<&str, usize> = HashMap::new();
+    Vec::from_iter(findings.iter().map(|Finding { file, fingerprint, anchor, .. }| {
+        let path = renames.iter().fold(&**file, |path, of| of.get(path).copied().unwrap_or(path));
+        let order = *seen.entry(fingerprint).and_modify(|order| *order += 1).or_default();
+        match path == file {
+            true => (fingerprint.clone(), order),
+            false => (Fingerprint::new(path, anchor.clone()).whole, order),
+        }
+    }))
 }
 
 fn models_used(squad: &Squad, outcome: &Outcome) -> Vec<ModelUse> {

@@ -1,4 +1,4 @@
-//! A dismissal holds for the code that it was given for, and for no other.
+//! A finding is said once, and its dismissal holds for that code and no other.
 
 use fake_model::FakeModel;
 use serde_json::json;
@@ -72,4 +72,11 @@ fn it_survives_a_quoted_comment_and_another_spelling_of_the_class() {
     assert_eq!(review("u.total / u.count", "logic-error"), ["a.py:3"]);
     repo.run("overturn M1 --reason fine");
     assert!(review("# The mean\n    t = u.total", "Logic_Error").is_empty());
+}
+
+#[test]
+fn a_finding_is_listed_once_across_a_rename() {
+    let repo = Repo::new();
+    repo.write("a.py", [HEADER, QUERY].concat()).commit("Load").git("mv a.py b.py");
+    assert_eq!(repo.commit("Move").review("--incremental HEAD~2..HEAD").places(), ["b.py:2"]);
 }
