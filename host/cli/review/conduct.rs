@@ -153,7 +153,7 @@ impl<'a> Conductor<'a> {
             progress,
             occasion: Occasion::CommandLine,
             cancel: self.cancel.clone(),
-            models: Some(terms).filter(|_| !arguments.offline && settings.names_models()),
+            models: (!arguments.offline && settings.names_models()).then_some(terms),
             pull_request: self.pull_request.map(|(_, heard)| &heard.overturns),
         };
         let report = commission.run(&change, steps, options)?.0;

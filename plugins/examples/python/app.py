@@ -4,10 +4,10 @@ import json
 import re
 import tomllib
 
-from wit_world import exports
-from wit_world.exports.review import Finding, Rule, Severity
-from wit_world.imports import repo
-from wit_world.imports.types import ChangedFile, Position, Span, Status
+from wit.exports.squad.plugin_v0_1 import Review, review
+from wit.exports.squad.plugin_v0_1.review import Finding, Rule, Severity
+from wit.imports.squad.plugin_v0_1 import repo
+from wit.imports.squad.plugin_v0_1.types import ChangedFile, Position, Span, Status
 
 RULE = Rule(
     id="broken-data-file",
@@ -23,8 +23,8 @@ RULE = Rule(
 )
 
 
-# componentize-py finds the class by the name of the interface that it exports.
-class Review(exports.Review):
+@review.guest
+class Reviewer(Review):
     def review(self, file: ChangedFile, text: str) -> list[Finding]:
         problem = first_problem(file.path, text)
         if problem is None or file.status == Status.DELETED:

@@ -6,12 +6,13 @@ import time
 from collections.abc import Callable
 
 from componentize_py_types import Err
-from wit_world import exports
-from wit_world.exports.review import Finding, Rule, Severity
-from wit_world.imports.types import ChangedFile, Position, Span
+from wit.exports.squad.plugin_v0_1 import Review, review
+from wit.exports.squad.plugin_v0_1.review import Finding, Rule, Severity
+from wit.imports.squad.plugin_v0_1.types import ChangedFile, Position, Span
 
 
-class Review(exports.Review):
+@review.guest
+class Reviewer(Review):
     def review(self, file: ChangedFile, text: str) -> list[Finding]:
         match text.splitlines():
             case ["look", address, path]:
