@@ -150,7 +150,6 @@ impl ChangedFile {
         }
     }
 
-    /// Lines added plus lines removed.
     pub fn removed_lines(&self) -> String {
         self.lines_in_hunks(Side::Old)
     }
@@ -165,6 +164,7 @@ impl ChangedFile {
         self.hunks.iter().flat_map(lines).flat_map(|line| [text.line(line), "\n"]).collect()
     }
 
+    /// Lines added plus lines removed.
     pub fn changed_lines(&self) -> usize {
         self.hunks.iter().map(|hunk| hunk.old.len() + hunk.new.len()).sum()
     }

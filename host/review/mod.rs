@@ -104,6 +104,12 @@ pub fn review(change: &Change, steps: Steps, engine: &Engine, mut options: Optio
         (_, Some(squad)) => squad::run(squad, engine, &options, &secrets, &mut passes),
         (_, None) => squad::Outcome::default(),
     };
+    // The subject of a commit may name what it removes.
+    offline::note_removed_secrets(
+        commits.iter().flat_map(|it| &it.files),
+        engine.plugins,
+        &secrets,
+    );
     let masker = secrets.masker();
     passes.iter_mut().for_each(|pass| pass.mask(&masker));
     let mut report = conclude::report(passes, engine, options, outcome);

@@ -81,14 +81,21 @@ pub fn check(
     (present::findings(&scan, &masker), errors)
 }
 
-/// If any code will be shown, also those in removed lines: the change may have taken away the name
-/// by which a scanner knows one.
+/// If any code will be shown, also those in removed lines.
 pub(super) fn note_secrets(scans: &[FileScan], plugins: &Plugins, known: &KnownSecrets) {
     scans.iter().for_each(|scan| known.add(&scan.text, &scan.secrets));
-    if scans.iter().all(|scan| scan.claims.is_empty()) {
-        return;
+    if scans.iter().any(|scan| !scan.claims.is_empty()) {
+        note_removed_secrets(scans.iter().map(|scan| &scan.file), plugins, known);
     }
-    let removals = scans.iter().map(|scan| (&scan.file.path, scan.file.removed_lines()));
+}
+
+/// The change may have taken away the name by which a scanner knows one.
+pub(super) fn note_removed_secrets<'a>(
+    files: impl Iterator<Item = &'a Arc<ChangedFile>>,
+    plugins: &Plugins,
+    known: &KnownSecrets,
+) {
+    let removals = files.map(|file| (&file.path, file.removed_lines()));
     let removals = Vec::from_iter(removals.filter(|(_, lines)| !lines.is_empty()));
     let note = |(path, lines): &(&String, String)| {
         let text = Text::exact(lines.clone());

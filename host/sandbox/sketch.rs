@@ -30,12 +30,11 @@ impl Sketch {
     }
 }
 
-/// Two bits for each run, from its FNV-1a hash, which no version of Rust changes.
+/// Two bits for each run.
 fn bits(text: &str, length: usize) -> impl Iterator<Item = (usize, u8)> {
     let runs = text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
     runs.filter(|run| !run.is_empty()).flat_map(move |run| {
-        let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
-        let hash = run.iter().fold(0xcbf2_9ce4_8422_2325, step);
+        let hash = digest::quick(run);
         [hash as u32, (hash >> 24) as u32]
             .map(|half| ((half >> 3) as usize % length, 1 << (half & 7)))
     })

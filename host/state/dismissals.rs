@@ -70,7 +70,7 @@ impl Dismissals {
     }
 
     /// A dismissal follows a rename. `old_path` is the name that the finding's file is known to have
-    /// had. Otherwise its own file must be gone, and the code before it must have moved with it.
+    /// had. Otherwise its own file must be gone, and have been much like this one.
     pub fn of(
         &self,
         finding: &Finding,
@@ -81,7 +81,7 @@ impl Dismissals {
         let same_code = same_code.filter(|_| !finding.anchor.is_empty()).into_iter().flatten();
         let moved = same_code.map(|fingerprint| &self.by_fingerprint[fingerprint]).filter(|case| {
             old_path == Some(&case.file)
-                || case.scene.has_lead_of(&finding.scene) && is_gone(&case.file)
+                || case.scene.has_file_of(&finding.scene) && is_gone(&case.file)
         });
         let own = self.by_fingerprint.get(&finding.fingerprint);
         own.into_iter().chain(moved).find(|case| case.scene.still_holds(&finding.scene))

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::Tree;
@@ -31,6 +32,7 @@ impl Fingerprint {
 pub struct Fingerprinter {
     text: Text,
     statements: Statements,
+    sample: String,
 }
 
 impl Fingerprinter {
@@ -55,7 +57,7 @@ impl Fingerprinter {
             || Statements::by_line(text),
             |tree| Statements::of_tree(tree, text, only),
         );
-        Self { text: text.clone(), statements }
+        Self { text: text.clone(), statements, sample: Scene::sample_of(text) }
     }
 
     pub fn of(&self, path: &str, claim: &Claim) -> Fingerprint {
@@ -65,7 +67,9 @@ impl Fingerprinter {
         let mut fingerprint = self.of_code(path, &claim.class, &claim.bytes, claim.secret);
         // A rule may flag a whole block for its header, but a model may mean any line that it quotes.
         if claim.rule.is_none() {
-            let quoted = self.statements.within(self.code_of(&claim.bytes)).take(MOST_QUOTED);
+            let mut seen = HashSet::new();
+            let quoted = self.statements.within(self.code_of(&claim.bytes)).map(|it| it.statement);
+            let quoted = quoted.filter(|it| seen.insert(*it)).take(MOST_QUOTED);
             fingerprint.scene.quoted = quoted.map(|it| self.statements.short_hash(it)).collect();
         }
         fingerprint
@@ -79,12 +83,13 @@ impl Fingerprinter {
         is_secret: bool,
     ) -> Fingerprint {
         let code = self.code_of(bytes);
-        let index = self.statements.within(code.clone()).next();
-        let index = index.unwrap_or_else(|| self.statements.at(code.start));
+        let owner = self.statements.within(code.clone()).next();
+        let owner = owner.unwrap_or_else(|| self.statements.at(code.start));
         // Dismissing one secret must not dismiss the next one in the same table.
         let secret = if is_secret { &self.text[bytes.clone()] } else { "" };
-        let anchor = digest::of_parts(&[class, &self.statements.identity(index), secret]);
-        Fingerprint { scene: self.statements.scene(index), ..Fingerprint::new(path, anchor) }
+        let anchor = digest::of_parts(&[class, &self.statements.identity(owner), secret]);
+        let scene = Scene { sample: self.sample.clone(), ..self.statements.scene(owner.statement) };
+        Fingerprint { scene, ..Fingerprint::new(path, anchor) }
     }
 
     fn code_of(&self, bytes: &Range<usize>) -> Range<usize> {
@@ -130,6 +135,13 @@ mod tests {
     }
 
     #[test]
+    fn a_last_comma_counts_only_if_it_makes_a_tuple() {
+        let of = |code: &str| fingerprint("a.py", &format!("«run»(q, {code})\n"));
+        assert_eq!(of("(x,)"), of("(\n    x,\n),\n"));
+        assert_ne!(of("(x,)"), of("(x)"));
+    }
+
+    #[test]
     fn equal_statements_differ_by_function_and_ordinal() {
         for (path, code) in [
             ("a.py", "def f():\n    A\n    B\ndef g():\n    C\n"),
@@ -140,6 +152,7 @@ mod tests {
             ("a.rb", "def f\n  A\n  B\nend\ndef g\n  C\nend\n"),
             ("a.py", "def f():\n    A\ndef g():\n    B\ndef f():\n    C\n"),
             ("a.jsx", "x = <p><i a={A} /><i a={B} /><b a={C}>c</b></p>;\n"),
+            ("a.js", "x = { a: A, // (\n b: [B, C] };\n"),
             ("a.txt", "A\nB\nC\n"),
         ] {
             let flagging = |slot| {

@@ -16,6 +16,11 @@ use crate::finding::Scene;
 const CONTAINERS: &str = "block body_statement block_body class_body compound_statement constructor_body \
     declaration_list do_group else enum_body field_declaration_list interface_body match_block \
     statement_block statement_list switch_block switch_body then";
+/// Kinds of literal that may be a table of handlers, routes or cases.
+const TABLES: &str = "array array_creation_expression array_expression array_initializer dictionary \
+    field_initializer_list hash initializer_expression initializer_list list literal_value object";
+/// How far into an entry a parenthesis is looked for.
+const ENTRY_HEAD_BYTES: usize = 200;
 /// A named node whose kind has one of these words is a function, or holds functions.
 const SCOPES: &str = "class function impl interface method mod module namespace struct trait";
 
@@ -25,8 +30,16 @@ const SHORT_HASH_DIGITS: usize = 12;
 pub(super) struct Statements {
     text: Text,
     all: Vec<Statement>,
-    /// Each offset from which the text belongs to another statement, in order.
-    owners: Vec<(usize, usize)>,
+    /// In order. Each has the text from its start to that of the next.
+    owners: Vec<Owner>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Owner {
+    start: usize,
+    pub statement: usize,
+    /// Which entry of the statement's tables, from 1. Outside them, 0.
+    pub entry: usize,
 }
 
 #[derive(Default)]
@@ -39,6 +52,7 @@ struct Statement {
     /// Among equal statements of its scope.
     ordinal: usize,
     copies: usize,
+    entries: usize,
     is_comment: bool,
     /// The one before it in its scope, comments apart.
     previous: Option<usize>,
@@ -50,8 +64,10 @@ struct Statement {
 struct Ancestor {
     end: usize,
     is_container: bool,
-    /// The statement that its text belongs to.
+    is_table: bool,
+    /// What its text belongs to.
     statement: usize,
+    entry: usize,
     /// An index into the list of scopes.
     scope: usize,
     /// A statement that was asked for may be in this scope, or have its equal here.
@@ -64,6 +80,8 @@ struct Kind {
     is_statement: bool,
     is_container: bool,
     may_name_scope: bool,
+    may_be_table: bool,
+    is_tuple: bool,
 }
 
 impl Kind {
@@ -74,6 +92,8 @@ impl Kind {
                 || matches!(kind, "jsx_element" | "jsx_self_closing_element"),
             is_container: CONTAINERS.split(' ').any(|listed| listed == kind),
             may_name_scope: kind == "variable_declarator" || is_scope(kind),
+            may_be_table: TABLES.split(' ').any(|listed| listed == kind),
+            is_tuple: kind.starts_with("tuple"),
         }
     }
 }
@@ -82,7 +102,11 @@ impl Statements {
     /// For a file with no grammar.
     pub fn by_line(text: &Text) -> Self {
         let owners: Vec<_> = (1..=text.line_count().max(1))
-            .map(|line| (text.line_range(line).start, line as usize - 1))
+            .map(|line| Owner {
+                start: text.line_range(line).start,
+                statement: line as usize - 1,
+                entry: 0,
+            })
             .collect();
         Self::new(text, owners.iter().map(|_| Statement::default()).collect(), owners)
     }
@@ -93,7 +117,7 @@ impl Statements {
         let mut kinds = HashMap::new();
         let mut scopes = vec![String::new()];
         let mut all = vec![Statement::default()];
-        let mut owners = vec![(0, 0)];
+        let mut owners = vec![Owner::default()];
         let mut ancestors: Vec<Ancestor> = Vec::new();
         tree.walk(|node, depth| {
             close(&mut ancestors, depth, &mut owners);
@@ -103,6 +127,8 @@ impl Statements {
             let parent = ancestors.last();
             let (mut statement, mut scope, mut matters) = parent
                 .map_or((0, 0, true), |parent| (parent.statement, parent.scope, parent.matters));
+            let mut entry = parent.map_or(0, |parent| parent.entry);
+            let is_entry = parent.is_some_and(|parent| parent.is_table);
             let in_container = parent.is_some_and(|parent| parent.is_container);
             let kind = *kinds.entry(node.kind_id()).or_insert_with(|| Kind::of(node.kind()));
             let is_statement =
@@ -115,8 +141,16 @@ impl Statements {
                     is_comment,
                     ..Statement::default()
                 });
-                owners.push((node.start_byte(), statement));
+                entry = 0;
+            } else if is_entry {
+                all[statement].entries += 1;
+                entry = all[statement].entries;
             }
+            if is_statement || is_entry {
+                owners.push(Owner { start: node.start_byte(), statement, entry });
+            }
+            // The comma that makes `(x,)` a tuple is folded away below.
+            all[statement].text.extend(kind.is_tuple.then_some(','));
             let next = if is_statement && !matters { Next::Sibling } else { Next::Children };
             if let Some(name) = kind.may_name_scope.then(|| scope_name(node, text)).flatten() {
                 scopes.push(digest::of_parts(&[&scopes[scope], name]));
@@ -125,24 +159,33 @@ impl Statements {
             }
             // Text that does not parse has no statements, so each of its parts counts as one.
             let is_container = depth == 0 || node.is_error() || kind.is_container;
-            let end = node.end_byte();
-            ancestors.push(Ancestor { end, is_container, statement, scope, matters });
+            let (end, is_table) = (node.end_byte(), kind.may_be_table && holds_code(node, text));
+            ancestors.push(Ancestor {
+                end,
+                is_container,
+                is_table,
+                statement,
+                entry,
+                scope,
+                matters,
+            });
             next
         });
         close(&mut ancestors, 0, &mut owners);
         Self::new(text, all, owners)
     }
 
-    fn new(text: &Text, mut all: Vec<Statement>, owners: Vec<(usize, usize)>) -> Self {
-        let ends = owners.iter().skip(1).map(|(start, _)| *start).chain([text.len()]);
-        for (&(start, owner), end) in owners.iter().zip(ends) {
-            let folded = &mut all[owner].text;
-            for run in text.get(start..end).unwrap_or_default().split_whitespace() {
+    fn new(text: &Text, mut all: Vec<Statement>, owners: Vec<Owner>) -> Self {
+        let ends = owners.iter().skip(1).map(|owner| owner.start).chain([text.len()]);
+        for (owner, end) in owners.iter().zip(ends) {
+            let folded = &mut all[owner.statement].text;
+            let own = text.get(owner.start..end).unwrap_or_default();
+            for c in own.chars().filter(|c| !c.is_whitespace()) {
                 // Formatters put a comma before a bracket that they move to its own line.
-                if run.starts_with([')', ']', '}']) && folded.ends_with(',') {
+                if matches!(c, ')' | ']' | '}') && folded.ends_with(',') {
                     folded.pop();
                 }
-                folded.push_str(run);
+                folded.push(c);
             }
         }
         let (mut equals, mut latest) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
@@ -163,37 +206,37 @@ impl Statements {
         Self { text: text.clone(), all, owners }
     }
 
-    /// The index of the statement that holds this offset.
-    pub fn at(&self, offset: usize) -> usize {
-        self.owners[self.stretch_at(offset)].1
+    pub fn at(&self, offset: usize) -> Owner {
+        self.owners[self.stretch_at(offset)]
     }
 
-    /// The statement of each stretch of code in these bytes. Comments are not code.
-    pub fn within(&self, bytes: Range<usize>) -> impl Iterator<Item = usize> {
+    /// The owner of each stretch of code in these bytes. Comments are not code.
+    pub fn within(&self, bytes: Range<usize>) -> impl Iterator<Item = Owner> {
         let rest = &self.owners[self.stretch_at(bytes.start)..];
-        let ends = rest.iter().skip(1).map(|(start, _)| *start).chain([bytes.end]);
-        let stretches = rest.iter().zip(ends).take_while(move |((start, _), _)| *start < bytes.end);
-        stretches.filter_map(move |(&(start, owner), end)| {
-            let code = self.text.get(start.max(bytes.start)..end.min(bytes.end))?;
-            (!self.all[owner].is_comment && !code.trim_start().is_empty()).then_some(owner)
+        let ends = rest.iter().skip(1).map(|owner| owner.start).chain([bytes.end]);
+        let stretches = rest.iter().zip(ends).take_while(move |(it, _)| it.start < bytes.end);
+        stretches.filter_map(move |(&owner, end)| {
+            let code = self.text.get(owner.start.max(bytes.start)..end.min(bytes.end))?;
+            (!self.all[owner.statement].is_comment && !code.trim_start().is_empty())
+                .then_some(owner)
         })
     }
 
     fn stretch_at(&self, offset: usize) -> usize {
-        self.owners.partition_point(|(start, _)| *start <= offset) - 1
+        self.owners.partition_point(|owner| owner.start <= offset) - 1
     }
 
     /// The same for as long as the statement's own code is.
-    pub fn identity(&self, index: usize) -> String {
-        let Statement { scope, ordinal, .. } = &self.all[index];
-        digest::of_parts(&[scope, self.hash(index), &ordinal.to_string()])
+    pub fn identity(&self, Owner { statement, entry, .. }: Owner) -> String {
+        let Statement { scope, ordinal, .. } = &self.all[statement];
+        digest::of_parts(&[scope, self.hash(statement), &format!("{ordinal} {entry}")])
     }
 
     pub fn scene(&self, index: usize) -> Scene {
         let before = std::iter::successors(self.all[index].previous, |it| self.all[*it].previous);
         let before = Vec::from_iter(before.take(LEAD_STATEMENTS).map(|it| self.hash(it)));
         let lead = digest::of_parts(&before)[..SHORT_HASH_DIGITS].to_owned();
-        Scene { copies: self.all[index].copies, lead, quoted: Vec::new() }
+        Scene { copies: self.all[index].copies, lead, ..Scene::default() }
     }
 
     pub fn short_hash(&self, index: usize) -> String {
@@ -223,13 +266,24 @@ fn names_around<'a>(tree: &Tree, text: &'a str, mut offsets: &[usize]) -> HashSe
     names
 }
 
-/// Leaves the nodes at `depth` and below. After a statement, text belongs to the one around it.
-fn close(ancestors: &mut Vec<Ancestor>, depth: usize, owners: &mut Vec<(usize, usize)>) {
+/// Whether several of its entries are calls or functions, each of which may have a bug of its own.
+fn holds_code(literal: Node, text: &str) -> bool {
+    let is_code = |entry: &Node| {
+        let bytes = text.as_bytes().get(entry.byte_range()).unwrap_or_default();
+        !entry.is_extra() && bytes[..bytes.len().min(ENTRY_HEAD_BYTES)].contains(&b'(')
+    };
+    literal.named_children(&mut literal.walk()).filter(is_code).nth(1).is_some()
+}
+
+/// Leaves the nodes at `depth` and below. After a statement or an entry, text belongs to the one
+/// around it.
+fn close(ancestors: &mut Vec<Ancestor>, depth: usize, owners: &mut Vec<Owner>) {
     while ancestors.len() > depth {
         let closed = ancestors.pop().expect("the list is not empty");
-        if let Some(parent) = ancestors.last().filter(|parent| parent.statement != closed.statement)
+        if let Some(&Ancestor { statement, entry, .. }) = ancestors.last()
+            && (statement, entry) != (closed.statement, closed.entry)
         {
-            owners.push((closed.end, parent.statement));
+            owners.push(Owner { start: closed.end, statement, entry });
         }
     }
 }

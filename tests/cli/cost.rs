@@ -99,6 +99,22 @@ fn a_reply_that_broke_off_counts_against_the_cap() {
 }
 
 #[test]
+fn a_short_reply_that_broke_off_leaves_room_for_another_try() {
+    let has_broken = AtomicBool::new(false);
+    let model = FakeModel::start(move |_| {
+        let event = json!({"id": "a".repeat(200), "choices": [{"delta": {"content": "word"}}]});
+        let body = format!("data: {event}\n\n").repeat(250);
+        let headers = vec![("content-type".into(), "text/event-stream".into())];
+        (!has_broken.swap(true, Ordering::SeqCst)).then_some(Answer::Raw {
+            status: 200,
+            headers,
+            body,
+        })
+    });
+    assert_eq!(calc().ask(&model, "--max-cost 0.01 --yes").outcome(), ("APPROVE", 0));
+}
+
+#[test]
 fn the_cap_holds_for_a_table_of_numbers() {
     let model = FakeModel::start(|call| {
         let input_tokens = 2 * call.text.matches("7,").count() as u64;

@@ -4,7 +4,7 @@ use fake_model::FakeModel;
 use serde_json::json;
 
 use crate::script::{finding, says, with};
-use crate::support::Repo;
+use crate::support::{Repo, code};
 
 const HEADER: &str = "def load(db, key):\n";
 const CHECK: &str = "    key = checked(key)\n";
@@ -39,14 +39,18 @@ fn it_follows_a_rename_but_does_not_pass_from_a_deleted_file_to_other_code() {
     repo.remove("a.py").commit("Remove");
     repo.write("moved.py", ["import os\n", HEADER, CHECK, QUERY].concat());
     assert_eq!(
-        repo.write("new.py", [HEADER, QUERY].concat()).review("HEAD").places(),
+        repo.write("new.py", [HEADER, QUERY, &code("other", 3)].concat()).review("HEAD").places(),
         ["new.py:2"]
     );
 }
 
 #[test]
 fn it_ends_when_the_body_that_a_model_quoted_changes() {
-    let bodies = ["def mean(u):\n    return u.total / u.count", "def mean(u):\n    return 1 / 0"];
+    let bodies = [
+        "def mean(u):\n    return u.total / u.count",
+        "def mean(u):\n    return 1 / 0",
+        "def mean(  # of all\n    u):\n    return u.total / u.count",
+    ];
     let raised = bodies.map(|body| finding("a.py", 1, body));
     let repo = Repo::new();
     let review = |body: usize| {
@@ -56,7 +60,7 @@ fn it_ends_when_the_body_that_a_model_quoted_changes() {
     };
     assert_eq!(review(0), ["a.py:1"]);
     repo.run("overturn M1 --reason fine");
-    assert!(review(0).is_empty());
+    assert!(review(0).is_empty() && review(2).is_empty());
     assert_eq!(review(1), ["a.py:1"]);
 }
 

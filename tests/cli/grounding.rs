@@ -3,7 +3,7 @@
 use fake_model::FakeModel;
 use serde_json::{Value, json};
 
-use crate::script::{finding, says, with};
+use crate::script::{finding, rules, says, with};
 use crate::support::{Repo, Review, leak, token};
 
 fn review(repo: &Repo, words: &str, raised: &[Value]) -> Review {
@@ -21,6 +21,24 @@ fn two_bugs_in_one_statement_are_two_findings() {
     for words in ["HEAD~..HEAD", "--incremental HEAD~..HEAD"] {
         assert_eq!(review(&repo, words, &raised).places(), ["a.js:2", "a.js:3"]);
     }
+    repo.run("overturn a.js:2 --reason fine");
+    assert_eq!(review(&repo, "HEAD~..HEAD", &raised).places(), ["a.js:3"]);
+}
+
+#[test]
+fn a_second_bug_in_a_call_is_named_with_the_first_and_outlives_it() {
+    let repo = Repo::new();
+    repo.write("a.py", "pay(\n    net - tax,\n    born - now,\n)\n");
+    let second = with(finding("a.py", 3, "born - now"), json!({"title": "Negative age"}));
+    let raised = [finding("a.py", 2, "net - tax"), second];
+    let detail = review(&repo, "", &raised).findings()[0]["detail"].to_string();
+    assert!(detail.contains("Also on line 3: Negative age"), "{detail}");
+    let ruling =
+        |it: &Value| json!({"ruling": if it["line"] == 2 { "overturn" } else { "uphold" }});
+    let model = FakeModel::start(move |call| {
+        says(call, "father-christmas-review", &raised).or(rules(call, ruling))
+    });
+    assert_eq!(repo.ask(&model, "--no-cache").places(), ["a.py:3"]);
 }
 
 #[test]
@@ -57,9 +75,12 @@ fn a_file_is_known_by_its_masked_name() {
 fn a_fix_with_the_gutter_or_a_fence_is_dropped() {
     let repo = Repo::new();
     repo.write("a.sql", "select 1;\n");
-    for (fix, kept) in
-        [("1+|select 2;", false), ("```sql\nselect 2;\n```", false), ("select 2;", true)]
-    {
+    for (fix, kept) in [
+        ("1+|select 2;", false),
+        ("```sql\nselect 2;\n```", false),
+        ("select 2;", true),
+        ("200 | 204", true),
+    ] {
         let raised = [with(finding("a.sql", 1, "select 1;"), json!({"fix": fix}))];
         let review = review(&repo, "--mode full --no-cache", &raised);
         assert_eq!(review.findings()[0]["fix"].is_string(), kept, "{fix}");

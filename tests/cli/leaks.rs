@@ -70,3 +70,12 @@ fn a_sensitive_file_that_a_linter_quotes() {
     assert_eq!(repo.ask(&model, "--trust --mode full").places(), [".env:1"]);
     assert!(!sent(&model, "emily").is_empty() && !sent(&model, "").contains("horse"));
 }
+
+#[test]
+fn a_password_in_the_subject_of_the_commit_that_removes_it() {
+    let secret = password(1);
+    let repo = Repo::with(&[("a.py", &format!("db_password = \"{secret}\"\n"))]);
+    repo.write("a.py", "x = 1\n").commit(&format!("Stop using {secret}"));
+    let shown = repo.run("review --incremental HEAD~..HEAD").stdout;
+    assert!(shown.contains("Stop using") && !shown.contains(&secret), "{shown}");
+}

@@ -121,24 +121,23 @@ impl Client<'_> {
                     bill(Usage::guess(input_tokens, 0));
                     Miss::Failure(failure)
                 }
-                Broken::Unfinished(failure) => {
+                Broken::Unfinished(failure, tokens) => {
                     bill(Usage::guess(input_tokens, 0));
-                    ticket.hold_back_output(model, u32::MAX);
+                    ticket.hold_back_output(model, tokens);
                     Miss::Failure(failure)
                 }
             })?;
         let reply = self.decode(&target, &response).map_err(plugin_failed)?;
-        let was_at_work = matches!(&response, Response::Http(http) if http.status / 100 == 2);
-        let guess = match &reply.outcome {
-            Ok(text) => Some(Usage::guess(input_tokens, tokens_in(text.len()))),
-            Err(failure) if was_at_work => {
+        let guess = match (&reply.outcome, &response) {
+            (Ok(text), _) => Some(Usage::guess(input_tokens, tokens_in(text.len()))),
+            (Err(failure), Response::Http(http)) if http.status / 100 == 2 => {
                 // A stream states its output last, so one that broke off has not.
                 if reply.usage.is_none() || failure.kind == FailureKind::Unavailable {
-                    ticket.hold_back_output(model, tokens_in(response.size()));
+                    ticket.hold_back_output(model, transport::tokens_written(http.body.as_bytes()));
                 }
                 Some(Usage::guess(input_tokens, 0))
             }
-            Err(_) => None,
+            _ => None,
         };
         reply.usage.or(guess).map(bill);
         if reply.outcome.as_ref().is_ok_and(|text| text.len() > TEXT_BYTES) {

@@ -114,10 +114,15 @@ impl<'a> Grounder<'a> {
         let lines = document.text.bytes_of(&document.text.lines_of(bytes));
         let (fix, old) =
             (without_escapes(fix.trim_end_matches(['\n', '\r'])), &document.text[lines.clone()]);
-        let signs_of_a_prompt: [fn(&str) -> bool; 3] = [
-            |text| text.contains(MASK),
-            |text| text.lines().any(|row| gutter(row).1 != row),
-            |text| text.trim().strip_circumfix("```", "```").is_some(),
+        let first_line = document.text.line_at(lines.start);
+        // In `200 | 204`, the number is no line's.
+        let is_numbered = |(row, line): (&str, u32)| {
+            gutter(row).0 != ' ' || row.trim_start().starts_with(&format!("{line} |"))
+        };
+        let signs_of_a_prompt: [&dyn Fn(&str) -> bool; 3] = [
+            &|text| text.contains(MASK),
+            &|text| text.lines().zip(first_line..).any(is_numbered),
+            &|text| text.trim().strip_circumfix("```", "```").is_some(),
         ];
         let is_usable = !fix.trim().is_empty()
             && fix != old

@@ -4,8 +4,6 @@ use std::collections::HashMap;
 
 use crate::finding::Finding;
 
-const MOST_LINES_APART: u32 = 2;
-
 /// A model's finding on its way to Nando.
 #[derive(Clone)]
 pub(super) struct Raised {
@@ -47,7 +45,13 @@ pub(super) fn merge<T>(
         if new.severity > finding(&mut kept[index]).severity {
             std::mem::swap(&mut kept[index], &mut item);
         }
-        absorb(finding(&mut kept[index]), finding(&mut item));
+        let (kept, other) = (finding(&mut kept[index]), finding(&mut item));
+        absorb(kept, other);
+        // A long statement may hold a second bug.
+        if let Some(line) = other.line.filter(|_| !share_a_line(kept, other)) {
+            let note = format!("\n\nAlso on line {line}: {}", other.title);
+            kept.detail.extend((other.title != kept.title).then_some(note));
+        }
     }
     kept
 }
@@ -61,13 +65,11 @@ pub(super) fn absorb(kept: &mut Finding, other: &Finding) {
     }
 }
 
-/// One reviewer's quote may start a statement earlier than another's, or be another line of it. A long
-/// statement may also hold two bugs.
+/// One reviewer's quote may start a statement earlier than another's.
 pub(super) fn is_same(a: &Finding, b: &Finding) -> bool {
-    let (Some(a_lines), Some(b_lines)) = (a.line.zip(a.end_line), b.line.zip(b.end_line)) else {
-        return a.fingerprint == b.fingerprint;
-    };
-    let apart = a_lines.0.max(b_lines.0).saturating_sub(a_lines.1.min(b_lines.1));
-    apart == 0 && a.file == b.file && a.class == b.class
-        || a.fingerprint == b.fingerprint && a.raised_by != b.raised_by && apart <= MOST_LINES_APART
+    a.fingerprint == b.fingerprint || a.file == b.file && a.class == b.class && share_a_line(a, b)
+}
+
+fn share_a_line(a: &Finding, b: &Finding) -> bool {
+    a.line.is_some() && b.line.is_some() && a.line <= b.end_line && b.line <= a.end_line
 }

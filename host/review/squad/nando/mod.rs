@@ -73,6 +73,12 @@ impl<'a> Nando<'a> {
                     && fallen.iter().any(|other| is_same(&other.original, finding))
             });
         }
+        // A fingerprint either stands or falls.
+        let standing =
+            BTreeSet::from_iter(judgement.standing.iter().map(|it| &it.finding.fingerprint));
+        judgement
+            .overturned
+            .retain(|it| it.is_disputed_blocker() || !standing.contains(&it.fingerprint));
         if judgement.stops.is_empty() {
             self.look_across_chunks(&mut judgement);
         }
