@@ -1,6 +1,7 @@
 use super::*;
 
-const BACKLOGS: [&str; 2] = [
+const BACKLOGS: [&str; 3] = [
+    "<!note\n- [ ] Two\n    - [ ] Two\n- [ ] Two\n",
     "# Later\n\n* [X] One &lt;a&#10;\n- [ ] Two\n    - [ ] Two  \n- [ ] Two\n\n```\n- [ ] Code\n```\n<!--\n- [ ] Out\n-->\n",
     "1. [-] A <!-- squad: id=a1 file=\"a b.py\" line=3 issue=#4 --> more\n\
      > - [ ] B <!-- squad: id=A1 status=approved sprint=%31 -->\n- [ ] B <!--squad:id=b-->\n- [x] B <!-- squad: id=b -->",

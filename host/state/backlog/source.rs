@@ -90,7 +90,8 @@ impl Source {
         for (event, bytes) in Parser::new(&text).into_offset_iter() {
             let is_hidden = match event {
                 Event::Start(Tag::CodeBlock(_)) => true,
-                Event::Start(Tag::HtmlBlock) => ["<!--", "<pre"]
+                // Browsers take any `<!` for a comment, and the `>` that we write would end it.
+                Event::Start(Tag::HtmlBlock) => ["<!", "<pre"]
                     .iter()
                     .any(|it| text[bytes.clone()].trim_start().starts_with(it)),
                 _ => false,
