@@ -91,9 +91,9 @@ impl Source {
             let is_hidden = match event {
                 Event::Start(Tag::CodeBlock(_)) => true,
                 // Browsers take any `<!` for a comment, and the `>` that we write would end it.
-                Event::Start(Tag::HtmlBlock) => ["<!", "<pre"]
-                    .iter()
-                    .any(|it| text[bytes.clone()].trim_start().starts_with(it)),
+                Event::Start(Tag::HtmlBlock) => {
+                    ["<!", "<pre"].iter().any(|it| text[bytes.clone()].trim_start().starts_with(it))
+                }
                 _ => false,
             };
             if is_hidden {
