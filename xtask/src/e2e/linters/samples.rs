@@ -57,7 +57,7 @@ fn clippy() -> Sample {
         rule: "len_zero",
         severity: "recommended",
         broken_configuration: ("clippy.toml", "no-such-key = 1\n"),
-        complaint: "no-such-key",
+        complaint: "clippy.toml:1",
     }
 }
 
