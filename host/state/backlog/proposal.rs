@@ -84,6 +84,7 @@ impl Proposal {
             let is_prose = prose.binary_search(&at).is_ok();
             let is_at_top = is_prose && proposal.sections.len() == 1;
             let is_underlined = !line.starts_with("===")
+                && !line.trim().is_empty()
                 && lines.get(at + 1).is_some_and(|next| next.starts_with("==="));
             let heading = HEADING.captures(line).map(|found| found[1].to_owned());
             match heading.or(is_underlined.then(|| line.trim().into())).filter(|_| is_prose) {

@@ -72,10 +72,11 @@ impl Source {
         self.lines[index].splice(..length, line);
     }
 
-    /// The new line ends as the file's first does.
+    /// The new line ends as the one above it does, so that no CR and LF of two lines meet.
     pub fn insert(&mut self, index: usize, line: &str) {
         let end_of = |index: usize| self.lines[index][self.line(index).len()..].to_vec();
-        let usual = self.lines.first().map(|_| end_of(0)).filter(|end| !end.is_empty());
+        let mut near = (0..index.max(1).min(self.lines.len())).rev().map(end_of);
+        let usual = near.find(|end| !end.is_empty());
         let end = usual.unwrap_or(b"\n".to_vec());
         if index > 0 && end_of(index - 1).is_empty() {
             self.lines[index - 1].extend(&end);
