@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::Session;
-use crate::change::limits;
+use crate::change::{Text, decode, limits};
 use crate::disk;
+use crate::finding::Masker;
 use crate::sandbox::Plugins;
 use crate::settings::Settings;
 use crate::state::events::{self, EVENTS_FILE, OVERTURNED, REINSTATED};
@@ -66,8 +67,10 @@ impl<'a> Rulings<'a> {
     /// People paste a secret to say that it is not one, and this is about to be committed.
     fn mask_about(&self, case: &Case, reason: &str) -> Result<String> {
         let file = disk::read(&self.root, Path::new(&case.file), limits::FILE_BYTES).ok().flatten();
+        let text = Text::new(&decode(file.as_deref().unwrap_or_default()));
+        let reason = Masker::new(case.masked_in(&text)).mask(reason.trim());
         let file = file.as_deref().map(|bytes| (&*case.file, bytes));
-        self.plugins.secrets().masked_about(reason.trim(), file)
+        self.plugins.secrets().masked_about(&reason, file)
     }
 
     pub fn mask(&self, text: &str) -> Result<String> {

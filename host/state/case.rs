@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use crate::change::Text;
 use crate::finding::{Finding, Scene};
 
 const FINGERPRINT_DIGITS: usize = 32;
@@ -35,6 +36,25 @@ pub fn is_fingerprint(text: &str) -> bool {
 }
 
 impl Case {
+    /// What the review hid in the quote, if its file still has that code on that line.
+    pub fn masked_in<'a>(&self, file: &'a Text) -> Vec<&'a str> {
+        let Some(line) = self.line.filter(|line| (1..=file.line_count()).contains(line)) else {
+            return Vec::new();
+        };
+        let code = file[file.line_range(line).start..].trim_start();
+        let (mut end, mut hidden) = (0, Vec::new());
+        for run in self.quote.as_bytes().chunk_by(|a, b| (*a == b'*') == (*b == b'*')) {
+            let Some(original) = code.get(end..end + run.len()) else { break };
+            end += run.len();
+            match original.as_bytes() == run {
+                true => {}
+                false if run[0] == b'*' => hidden.push(original),
+                false => break,
+            }
+        }
+        hidden
+    }
+
     pub fn of(finding: &Finding) -> Self {
         let code = finding.excerpt.as_ref().map_or("", |excerpt| excerpt.text.trim());
         Self {

@@ -34,7 +34,7 @@ fn a_password_whose_name_the_change_removes() {
     let secret = password(1);
     let repo = Repo::with(&[("a.py", &format!("db_password = \"{secret}\"\n"))]);
     repo.write("a.py", format!("import requests\nrequests.get(url(\"{secret}\"), verify=False)\n"));
-    let shown = repo.run("review").stdout + &dismissal(&repo, "fine");
+    let shown = repo.run("review").stdout + &dismissal(&repo, &format!("old/{secret}"));
     assert!(shown.contains("verify=False") && !shown.contains(&secret), "{shown}");
 }
 
