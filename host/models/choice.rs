@@ -146,8 +146,8 @@ impl Chooser {
         (!is_served).then_some(listed.provider)
     }
 
-    /// A notice for each model of another maker that the first provider would be asked for. Fails
-    /// if `access`, the way to that provider, leads to no gateway.
+    /// A notice for each named model whose maker is not among the providers. Fails if the first provider
+    /// would be asked for one, and `access`, the way to it, leads to no gateway.
     pub fn check_gateway(&self, access: &Access) -> Result<Vec<String>> {
         let Some(&first) = self.providers.first() else { return Ok(Vec::new()) };
         let is_gateway = match access {
@@ -158,6 +158,12 @@ impl Chooser {
             self.model.iter().chain(self.agent_models.values()).collect();
         let (first, mut notices) = (first.name(), Vec::new());
         for name in names {
+            if let Some(provider) = split(name).0.filter(|it| !self.providers.contains(it)) {
+                let provider = provider.name();
+                notices.push(format!(
+                    "`{name}` is not used, as {provider} is not among the providers"
+                ));
+            }
             let Some(maker) = self.unnamed_maker(name).map(Provider::name) else { continue };
             ensure!(
                 is_gateway,

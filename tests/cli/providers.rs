@@ -269,6 +269,9 @@ fn another_makers_model_goes_only_to_a_gateway_and_not_silently() {
     assert_eq!((review.outcome(), jareds(&gateway)[0].provider), (("APPROVE", 0), "openai"));
     assert!(review.run.stderr.contains("is a model of anthropic, and is asked of openai"));
     assert_eq!(repo.ask(&gateway, "--model openai/claude-sonnet-5-6").json["notices"], json!([]));
+    let unnamed = calc();
+    unnamed.settings(&json!({"agent_models": {"jared": "gemini/gemini-9"}}));
+    assert!(unnamed.ask(&gateway, "--trust").run.stderr.contains("`gemini/gemini-9` is not used"));
 
     for provider in ["openai", "codex-cli"] {
         let words = format!("--provider {provider} --model claude-sonnet-5-6");
