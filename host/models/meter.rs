@@ -59,13 +59,15 @@ pub struct Spent {
 }
 
 pub(super) struct Meter {
-    jobs: usize,
+    pub most_jobs: usize,
     books: Mutex<Books>,
     settled: Condvar,
 }
 
 #[derive(Default)]
 struct Books {
+    /// Fewer than the most while a provider limits the rate.
+    jobs: usize,
     cap: Cost,
     total: Cost,
     /// What replies that never came may have cost. It counts against the cap, and is not reported.
@@ -79,12 +81,15 @@ struct Books {
 pub(super) struct Ticket<'a> {
     meter: &'a Meter,
     reserved: Cost,
+    /// How many might be in flight when it went.
+    jobs: usize,
     pub output_tokens: u32,
 }
 
 impl Meter {
     pub fn new(jobs: usize, cap: Cost) -> Self {
-        Self { jobs, books: Mutex::new(Books { cap, ..Books::default() }), settled: Condvar::new() }
+        let books = Mutex::new(Books { jobs, cap, ..Books::default() });
+        Self { most_jobs: jobs, books, settled: Condvar::new() }
     }
 
     /// Waits for its turn. The last of the budget buys a shorter reply; after that, nothing.
@@ -99,15 +104,11 @@ impl Meter {
             let usage =
                 Usage { cache_write_tokens: input_tokens.into(), ..Usage::guess(0, output_tokens) };
             let reserved = Cost::of(model, &usage);
-            let mut worst = books.total;
-            books
-                .reserved
-                .iter()
-                .chain([&reserved, &books.held_back])
-                .for_each(|cost| worst += *cost);
-            if books.reserved.len() < self.jobs && worst.fits(books.cap) {
+            let mut worst = books.charged();
+            books.reserved.iter().chain([&reserved]).for_each(|cost| worst += *cost);
+            if books.reserved.len() < books.jobs && worst.fits(books.cap) {
                 books.reserved.push(reserved);
-                return Some(Ticket { meter: self, reserved, output_tokens });
+                return Some(Ticket { meter: self, reserved, jobs: books.jobs, output_tokens });
             } else if !books.reserved.is_empty() {
                 books = self.settled.wait(books).unwrap_or_else(PoisonError::into_inner);
             } else {
@@ -134,12 +135,36 @@ impl Meter {
         (books.total, books.requests.clone())
     }
 
+    pub fn charged(&self) -> Cost {
+        self.books().charged()
+    }
+
     fn books(&self) -> MutexGuard<'_, Books> {
         lock(&self.books)
     }
 }
 
+impl Books {
+    fn charged(&self) -> Cost {
+        let mut charged = self.total;
+        charged += self.held_back;
+        charged
+    }
+}
+
 impl Ticket<'_> {
+    /// Halves the requests in flight, once for all that went together.
+    pub fn was_rate_limited(&self) {
+        let jobs = &mut self.meter.books().jobs;
+        *jobs = self.jobs.div_ceil(2).min(*jobs);
+    }
+
+    /// Makes room for one more, unless others have been turned away since it went.
+    pub fn was_answered(&self) {
+        let jobs = &mut self.meter.books().jobs;
+        *jobs = (*jobs + usize::from(self.jobs <= *jobs)).min(self.meter.most_jobs);
+    }
+
     pub fn hold_back_output(&self, model: &Model, most_tokens: u32) {
         self.meter.books().held_back +=
             Cost::estimate(model, 0, self.output_tokens.min(most_tokens));

@@ -159,6 +159,7 @@ pub(super) fn report(
             cost_estimate_usd: if outcome.started { spent } else { outcome.estimate }.known_usd(),
         },
         spent,
+        charged: engine.squad.map_or_default(|squad| squad.client.charged()),
         emily: outcome.emily,
         fixes: Vec::new(),
         backlog: Vec::new(),

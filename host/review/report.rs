@@ -53,7 +53,10 @@ pub struct Report {
     pub errors: Vec<String>,
     pub metadata: Metadata,
     #[serde(skip)]
-    pub spent: Cost,
+    pub(super) spent: Cost,
+    /// What counted against the budget.
+    #[serde(skip)]
+    pub charged: Cost,
 }
 
 impl Report {

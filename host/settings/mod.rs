@@ -78,9 +78,9 @@ pub struct Settings {
     /// A chunk that needs a larger prompt is sent as several.
     #[schemars(range(min = 4000))]
     pub max_request_tokens: u32,
-    /// Requests in flight at once.
+    /// Requests in flight at once. By default 32, or 16 if a provider is a program.
     #[schemars(range(min = 1, max = 256))]
-    pub jobs: usize,
+    pub jobs: Option<usize>,
     #[schemars(range(min = 0.1, max = 86400))]
     pub request_timeout_seconds: f64,
     /// A shell command that must succeed after a fix of `--fix`. From a repository, this needs trust.
@@ -163,7 +163,7 @@ impl Default for Settings {
             daily_cost_usd: 1.0,
             max_tokens: 1_000_000,
             max_request_tokens: 100_000,
-            jobs: 16,
+            jobs: None,
             request_timeout_seconds: 600.0,
             validate: None,
             validate_timeout_seconds: 600.0,
@@ -204,7 +204,10 @@ impl Settings {
         ensure!(self.daily_cost_usd >= 0.0, "`daily_cost_usd` cannot be negative");
         ensure!(self.max_request_tokens >= 4000, "`max_request_tokens` must be at least 4000");
         ensure!(self.drift_threshold <= 100, "`drift_threshold` must be from 0 to 100");
-        ensure!((1..=256).contains(&self.jobs), "`jobs` must be from 1 to 256");
+        ensure!(
+            self.jobs.is_none_or(|jobs| (1..=256).contains(&jobs)),
+            "`jobs` must be from 1 to 256"
+        );
         for (key, seconds) in [
             ("request_timeout_seconds", self.request_timeout_seconds),
             ("validate_timeout_seconds", self.validate_timeout_seconds),

@@ -1,7 +1,7 @@
 //! The budget, and paying once.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use fake_model::{Answer, FakeModel};
@@ -163,6 +163,26 @@ fn requests_overlap_up_to_the_number_of_jobs() {
         many_files(32, 2).ask(&model, flags);
         assert!(model.most_at_once() <= most && (most == 1 || model.most_at_once() > 1), "{flags}");
     }
+}
+
+#[test]
+fn a_rate_limit_narrows_the_requests_in_flight_until_they_pass() {
+    let in_flight = AtomicUsize::new(0);
+    let model = FakeModel::start(move |_| {
+        if in_flight
+            .try_update(Ordering::SeqCst, Ordering::SeqCst, |it| (it < 4).then_some(it + 1))
+            .is_err()
+        {
+            return status(429, &[("retry-after-ms", "50")]);
+        }
+        std::thread::sleep(Duration::from_millis(1000));
+        in_flight.fetch_sub(1, Ordering::SeqCst);
+        None
+    });
+    assert_eq!(
+        many_files(32, 2).ask(&model, "--mode full --max-cost 100").outcome(),
+        ("APPROVE", 0)
+    );
 }
 
 #[test]

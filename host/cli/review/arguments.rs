@@ -89,7 +89,7 @@ pub struct Arguments {
     #[arg(long, short)]
     pub(super) yes: bool,
 
-    /// Requests in flight at once [default: 16]
+    /// Requests in flight at once [default: 32, or 16 with a program as provider]
     #[arg(long, value_name = "N")]
     pub(super) jobs: Option<usize>,
 

@@ -59,7 +59,7 @@ impl Conductor<'_> {
                 break;
             }
             let mut spent = Cost::default();
-            reviews.iter().for_each(|earlier| spent += earlier.report.spent);
+            reviews.iter().for_each(|earlier| spent += earlier.report.charged);
             reviews.push(self.review(&with_fixes, spent)?);
         }
 

@@ -143,7 +143,15 @@ impl Client<'_> {
         if reply.outcome.as_ref().is_ok_and(|text| text.len() > TEXT_BYTES) {
             return Err(Miss::Failure(transport::over_limit("reply's text", TEXT_BYTES)));
         }
-        reply.outcome.inspect(|_| self.health.answered(model)).map_err(|failure| {
+        match &reply.outcome {
+            Ok(_) => {
+                self.health.answered(model);
+                ticket.was_answered();
+            }
+            Err(failure) if failure.kind == FailureKind::RateLimited => ticket.was_rate_limited(),
+            Err(_) => {}
+        }
+        reply.outcome.map_err(|failure| {
             let retry_after_seconds = failure
                 .retry_after_seconds
                 .or(transport::retry_after(&response))

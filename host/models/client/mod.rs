@@ -24,6 +24,9 @@ const TRIES: usize = 4;
 const FIRST_PAUSE_SECONDS: f64 = 0.5;
 /// A provider that asks for a longer pause is down.
 const LONGEST_PAUSE_SECONDS: f64 = 120.0;
+const REQUESTS_AT_ONCE: usize = 32;
+/// An agent CLI takes hundreds of megabytes.
+const PROGRAMS_AT_ONCE: usize = 16;
 
 /// On the high side, for budgets and limits.
 pub fn tokens_in(bytes: usize) -> u32 {
@@ -99,6 +102,8 @@ impl<'a> Client<'a> {
         if let Some(first) = chooser.providers.first() {
             notices.extend(chooser.check_gateway(&access[first])?);
         }
+        let runs_programs = access.values().any(|it| matches!(it, Access::Program { .. }));
+        let usual_jobs = if runs_programs { PROGRAMS_AT_ONCE } else { REQUESTS_AT_ONCE };
         Ok(Self {
             adapter,
             access,
@@ -107,13 +112,23 @@ impl<'a> Client<'a> {
                 cancel,
             )?,
             meter: Meter::new(
-                settings.jobs,
+                settings.jobs.unwrap_or(usual_jobs),
                 Cost { usd: settings.max_cost_usd, unpriced_tokens: settings.max_tokens },
             ),
             health,
             fallbacks: Mutex::default(),
             notices,
         })
+    }
+
+    /// The most requests that may be in flight.
+    pub fn jobs(&self) -> usize {
+        self.meter.most_jobs
+    }
+
+    /// What counts against the cap, which includes replies that may have been written and never came.
+    pub fn charged(&self) -> Cost {
+        self.meter.charged()
     }
 
     /// Stands for the model and its endpoint in cache keys.

@@ -139,7 +139,7 @@ impl Specialists<'_> {
         let turns: Vec<(&Job, Turn)> = jobs.iter().zip(jobs.iter().enumerate().map(turn)).collect();
         // A job that waits for its turn holds a thread, but not one of the requests in flight.
         let (at_once, waiting) = (
-            self.session.squad.settings.jobs,
+            self.session.squad.client.jobs(),
             turns.iter().filter(|(_, turn)| matches!(turn, Turn::After(_))).count(),
         );
         self.session.progress.begin("Reviewing", jobs.len());

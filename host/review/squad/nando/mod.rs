@@ -90,7 +90,7 @@ impl<'a> Nando<'a> {
             raised.iter().map(|raised| self.recall(raised)).collect();
         let hearings = self.hearings(&raised, &decided);
         self.session.progress.begin("Verifying findings", hearings.len());
-        let outcomes = parallel::map_on(self.session.squad.settings.jobs, &hearings, |hearing| {
+        let outcomes = parallel::map_on(self.session.squad.client.jobs(), &hearings, |hearing| {
             let outcome =
                 self.hear(&hearing.iter().map(|index| &raised[*index]).collect::<Vec<_>>());
             self.session.progress.step();
