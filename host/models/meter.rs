@@ -98,6 +98,7 @@ impl Meter {
         model: &Model,
         input_tokens: u32,
         mut output_tokens: u32,
+        most_jobs: usize,
     ) -> Option<Ticket<'_>> {
         let mut books = self.books();
         loop {
@@ -106,7 +107,7 @@ impl Meter {
             let reserved = Cost::of(model, &usage);
             let mut worst = books.charged();
             books.reserved.iter().chain([&reserved]).for_each(|cost| worst += *cost);
-            if books.reserved.len() < books.jobs && worst.fits(books.cap) {
+            if books.reserved.len() < books.jobs.min(most_jobs) && worst.fits(books.cap) {
                 books.reserved.push(reserved);
                 return Some(Ticket { meter: self, reserved, jobs: books.jobs, output_tokens });
             } else if !books.reserved.is_empty() {
@@ -153,10 +154,14 @@ impl Books {
 }
 
 impl Ticket<'_> {
-    /// Halves the requests in flight, once for all that went together.
-    pub fn was_rate_limited(&self) {
-        let jobs = &mut self.meter.books().jobs;
-        *jobs = self.jobs.div_ceil(2).min(*jobs);
+    /// Halves the requests in flight, once for all that went together, and gives that half.
+    pub fn was_rate_limited(&self) -> usize {
+        let books = &mut *self.meter.books();
+        let half = books.reserved.len().div_ceil(2);
+        if self.jobs <= books.jobs {
+            books.jobs = half.min(books.jobs);
+        }
+        half
     }
 
     /// Makes room for one more, unless others have been turned away since it went.

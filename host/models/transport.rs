@@ -5,8 +5,8 @@ use std::time::{Duration, SystemTime};
 
 use tokio::runtime::Runtime;
 
+use super::Cancel;
 use super::access::{Access, Api};
-use super::{Cancel, tokens_in};
 use crate::change::decode;
 use crate::http::{self, root_cause};
 use crate::process::{self, Fault, Output};
@@ -16,8 +16,6 @@ use crate::sandbox::{
 
 /// A streamed reply wraps each token in a few hundred bytes.
 const BYTES_A_TOKEN: usize = 512;
-/// What one event of a stream is taken to hold, if it is no longer than such a wrapping.
-const TOKENS_AN_EVENT: u32 = 5;
 const SPARE_MIB: usize = 1;
 
 pub(super) struct Transport {
@@ -32,8 +30,8 @@ pub(super) enum Broken {
     /// Nothing reached a model, so nothing is billed.
     Unsent(Failure),
     Lost(Failure),
-    /// The reply broke off or ran out of time, and the model may have written so many tokens.
-    Unfinished(Failure, u32),
+    /// The reply broke off or ran out of time, and the model may have written all of it.
+    Unfinished(Failure),
 }
 
 pub(super) struct Caller<'a> {
@@ -52,7 +50,7 @@ impl Caller<'_> {
     }
 
     fn too_large(&self) -> Broken {
-        Broken::Unfinished(over_limit("answer", self.most_bytes()), self.output_tokens)
+        Broken::Unfinished(over_limit("answer", self.most_bytes()))
     }
 }
 
@@ -91,9 +89,8 @@ impl Transport {
         };
         let timed = async { tokio::time::timeout(self.timeout, exchange).await };
         let outcome = self.until_cancelled(timed).ok_or(Broken::Cancelled)?;
-        outcome.unwrap_or_else(|_| {
-            Err(Broken::Unfinished(failure(FailureKind::Unavailable, late()), caller.output_tokens))
-        })
+        outcome
+            .unwrap_or_else(|_| Err(Broken::Unfinished(failure(FailureKind::Unavailable, late()))))
     }
 
     /// Whether it slept to the end.
@@ -138,8 +135,8 @@ impl Transport {
         {
             post = post.header(name, value);
         }
-        let broken = |error: reqwest::Error, stage: &dyn Fn(Failure) -> Broken| {
-            let stage = if error.is_connect() { &Broken::Unsent } else { stage };
+        let broken = |error: reqwest::Error, stage: fn(Failure) -> Broken| {
+            let stage = if error.is_connect() { Broken::Unsent } else { stage };
             let message = format!(
                 "cannot reach {}: {}",
                 api.base_url.origin().ascii_serialization(),
@@ -147,7 +144,7 @@ impl Transport {
             );
             stage(failure(FailureKind::Unavailable, message))
         };
-        let mut response = post.send().await.map_err(|error| broken(error, &Broken::Lost))?;
+        let mut response = post.send().await.map_err(|error| broken(error, Broken::Lost))?;
         let status = response.status();
         if status.is_redirection() {
             let message = format!(
@@ -156,10 +153,8 @@ impl Transport {
             return Err(Broken::Unsent(failure(FailureKind::Rejected, message)));
         }
         let mut body = Vec::new();
-        while let Some(bytes) = response
-            .chunk()
-            .await
-            .map_err(|error| broken(error, &|it| Broken::Unfinished(it, tokens_written(&body))))?
+        while let Some(bytes) =
+            response.chunk().await.map_err(|error| broken(error, Broken::Unfinished))?
         {
             if body.is_empty() && status.is_success() {
                 (caller.on_start)();
@@ -213,16 +208,6 @@ async fn execute(
         }
         Err(Fault::PrintsTooMuch) => Err(caller.too_large()),
     }
-}
-
-/// For an answer that does not state its usage.
-pub(super) fn tokens_written(body: &[u8]) -> u32 {
-    let of_line = |line: &[u8]| match line.starts_with(b"data:") {
-        true => TOKENS_AN_EVENT + tokens_in(line.len().saturating_sub(BYTES_A_TOKEN)),
-        false if line.starts_with(b"event:") => 0,
-        false => tokens_in(line.len()),
-    };
-    body.split(|byte| *byte == b'\n').map(of_line).sum()
 }
 
 /// The wait that the headers ask for, in seconds.

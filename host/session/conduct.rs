@@ -38,7 +38,7 @@ pub struct ModelTerms {
 }
 
 impl Commission<'_> {
-    /// With the report comes what was spent.
+    /// With the report comes what counted against the budget.
     pub fn run(
         &self,
         change: &Change,
@@ -113,7 +113,7 @@ impl Commission<'_> {
         if report.reviewers.iter().any(|used| !used.cached) {
             squad.cache.prune();
         }
-        Ok((report, squad.client.spent().0))
+        Ok((report, squad.client.charged()))
     }
 
     fn assemble<'a>(

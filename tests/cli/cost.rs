@@ -85,9 +85,8 @@ fn a_reply_that_never_came_counts_against_the_cap_at_its_longest() {
 
 #[test]
 fn a_reply_that_broke_off_counts_against_the_cap() {
-    let model = FakeModel::start(|call| {
-        let words = "word ".repeat(call.body["max_tokens"].as_u64().unwrap() as usize);
-        let body = format!("data: {}\n\n", json!({"choices": [{"delta": {"content": words}}]}));
+    let model = FakeModel::start(|_| {
+        let body = format!("data: {}\n\n", json!({"choices": [{"delta": {"content": "word"}}]}));
         let headers = vec![("content-type".into(), "text/event-stream".into())];
         Some(Answer::Raw { status: 200, headers, body })
     });
@@ -99,11 +98,11 @@ fn a_reply_that_broke_off_counts_against_the_cap() {
 }
 
 #[test]
-fn a_short_reply_that_broke_off_leaves_room_for_another_try() {
+fn a_stream_that_ends_in_an_error_at_once_leaves_room_for_another_try() {
     let has_broken = AtomicBool::new(false);
     let model = FakeModel::start(move |_| {
-        let event = json!({"id": "a".repeat(200), "choices": [{"delta": {"content": "word"}}]});
-        let body = format!("data: {event}\n\n").repeat(250);
+        let body =
+            format!("data: {}\n\n", json!({"error": {"type": "server_error", "message": "busy"}}));
         let headers = vec![("content-type".into(), "text/event-stream".into())];
         (!has_broken.swap(true, Ordering::SeqCst)).then_some(Answer::Raw {
             status: 200,
@@ -170,17 +169,17 @@ fn a_rate_limit_narrows_the_requests_in_flight_until_they_pass() {
     let in_flight = AtomicUsize::new(0);
     let model = FakeModel::start(move |_| {
         if in_flight
-            .try_update(Ordering::SeqCst, Ordering::SeqCst, |it| (it < 4).then_some(it + 1))
+            .try_update(Ordering::SeqCst, Ordering::SeqCst, |it| (it < 1).then_some(it + 1))
             .is_err()
         {
             return status(429, &[("retry-after-ms", "50")]);
         }
-        std::thread::sleep(Duration::from_millis(1000));
+        std::thread::sleep(Duration::from_millis(1500));
         in_flight.fetch_sub(1, Ordering::SeqCst);
         None
     });
     assert_eq!(
-        many_files(32, 2).ask(&model, "--mode full --max-cost 100").outcome(),
+        many_files(2, 2).ask(&model, "--mode full --max-cost 100").outcome(),
         ("APPROVE", 0)
     );
 }

@@ -20,6 +20,8 @@ pub(super) struct Attempt {
     pub output_tokens: u32,
     /// Why the last reply could not be read.
     pub complaint: Option<String>,
+    /// The most requests in flight that it goes with, itself included. Rate limits lower it.
+    pub jobs: usize,
 }
 
 pub(super) enum Miss {
@@ -32,7 +34,7 @@ impl Client<'_> {
         &self,
         question: &Question,
         model: &Model,
-        attempt: &Attempt,
+        attempt: &mut Attempt,
         announce: &dyn Fn(&Model),
     ) -> Result<String, Miss> {
         let stop = |kind, message: String| Miss::Stop(Stop { kind, message });
@@ -65,7 +67,7 @@ impl Client<'_> {
             }
             let ticket = self
                 .meter
-                .admit(model, most_input, most_output)
+                .admit(model, most_input, most_output, attempt.jobs)
                 .ok_or_else(|| stop(StopKind::Budget, "the budget ran out".into()))?;
             // Others may have learnt something while this request waited.
             if self.transport.cancel.is_cancelled() {
@@ -121,9 +123,9 @@ impl Client<'_> {
                     bill(Usage::guess(input_tokens, 0));
                     Miss::Failure(failure)
                 }
-                Broken::Unfinished(failure, tokens) => {
+                Broken::Unfinished(failure) => {
                     bill(Usage::guess(input_tokens, 0));
-                    ticket.hold_back_output(model, tokens);
+                    ticket.hold_back_output(model, u32::MAX);
                     Miss::Failure(failure)
                 }
             })?;
@@ -133,7 +135,10 @@ impl Client<'_> {
             (Err(failure), Response::Http(http)) if http.status / 100 == 2 => {
                 // A stream states its output last, so one that broke off has not.
                 if reply.usage.is_none() || failure.kind == FailureKind::Unavailable {
-                    ticket.hold_back_output(model, transport::tokens_written(http.body.as_bytes()));
+                    // Unless it names an error, the model may have gone on, or reasoned unseen.
+                    let has_stopped = http.body.contains("\"error\"");
+                    let most = if has_stopped { tokens_in(http.body.len()) } else { u32::MAX };
+                    ticket.hold_back_output(model, most);
                 }
                 Some(Usage::guess(input_tokens, 0))
             }
@@ -148,7 +153,9 @@ impl Client<'_> {
                 self.health.answered(model);
                 ticket.was_answered();
             }
-            Err(failure) if failure.kind == FailureKind::RateLimited => ticket.was_rate_limited(),
+            Err(failure) if failure.kind == FailureKind::RateLimited => {
+                attempt.jobs = ticket.was_rate_limited().min(attempt.jobs);
+            }
             Err(_) => {}
         }
         reply.outcome.map_err(|failure| {

@@ -184,7 +184,8 @@ impl<'a> Client<'a> {
         let announced = Once::new();
         let announce = &|model: &Model| announced.call_once(|| announce(model));
         let Choice { chain, defaults, .. } = question.choice;
-        let mut attempt = Attempt { output_tokens: question.output_tokens, complaint: None };
+        let mut attempt =
+            Attempt { output_tokens: question.output_tokens, complaint: None, jobs: usize::MAX };
         let mut tried: Vec<(&Model, FailureKind, Stop)> = Vec::new();
         for number in 0..if question.schema.is_some() { TRIES + 1 } else { 1 } {
             let next = if number < TRIES {
@@ -193,7 +194,7 @@ impl<'a> Client<'a> {
                 self.next(defaults, &tried)
             };
             let Some(model) = next else { break };
-            let outcome = self.try_once(question, model, &attempt, announce).and_then(|text| {
+            let outcome = self.try_once(question, model, &mut attempt, announce).and_then(|text| {
                 read(&text).map_err(|problem| {
                     let message = format!("the reply cannot be read: {problem}");
                     attempt.complaint = Some(problem);
