@@ -68,9 +68,9 @@ impl<'a> Rulings<'a> {
     fn mask_about(&self, case: &Case, reason: &str) -> Result<String> {
         let file = disk::read(&self.root, Path::new(&case.file), limits::FILE_BYTES).ok().flatten();
         let text = Text::new(&decode(file.as_deref().unwrap_or_default()));
-        let reason = Masker::new(case.masked_in(&text)).mask(reason.trim());
         let file = file.as_deref().map(|bytes| (&*case.file, bytes));
-        self.plugins.secrets().masked_about(&reason, file)
+        let reason = self.plugins.secrets().masked_about(reason.trim(), file)?;
+        Ok(Masker::new(case.masked_in(&text)).mask(&reason))
     }
 
     pub fn mask(&self, text: &str) -> Result<String> {

@@ -36,23 +36,28 @@ pub fn is_fingerprint(text: &str) -> bool {
 }
 
 impl Case {
-    /// What the review hid in the quote, if its file still has that code on that line.
+    /// What the review hid in the quote, wherever its file still has that code.
     pub fn masked_in<'a>(&self, file: &'a Text) -> Vec<&'a str> {
-        let Some(line) = self.line.filter(|line| (1..=file.line_count()).contains(line)) else {
-            return Vec::new();
-        };
-        let code = file[file.line_range(line).start..].trim_start();
+        let from = |line| file[file.line_range(line).start..].trim_start_matches([' ', '\t']);
+        (1..=file.line_count()).filter_map(|line| self.masked_at(from(line))).flatten().collect()
+    }
+
+    fn masked_at<'a>(&self, code: &'a str) -> Option<Vec<&'a str>> {
         let (mut end, mut hidden) = (0, Vec::new());
         for run in self.quote.as_bytes().chunk_by(|a, b| (*a == b'*') == (*b == b'*')) {
-            let Some(original) = code.get(end..end + run.len()) else { break };
+            let start = end;
             end += run.len();
-            match original.as_bytes() == run {
-                true => {}
-                false if run[0] == b'*' => hidden.push(original),
-                false => break,
+            if run[0] != b'*' {
+                code.get(start..end).filter(|original| original.as_bytes() == run)?;
+                continue;
             }
+            // The quote may have been cut amid the secret.
+            let rest = if end == self.quote.len() { code.get(end..)? } else { "" };
+            let more =
+                rest.find(|c: char| c.is_whitespace() || "\"'`".contains(c)).unwrap_or(rest.len());
+            hidden.push(code.get(start..end + more)?);
         }
-        hidden
+        Some(hidden)
     }
 
     pub fn of(finding: &Finding) -> Self {

@@ -79,3 +79,19 @@ fn a_password_in_the_subject_of_the_commit_that_removes_it() {
     let shown = repo.run("review --incremental HEAD~..HEAD").stdout;
     assert!(shown.contains("Stop using") && !shown.contains(&secret), "{shown}");
 }
+
+#[test]
+fn a_secret_that_the_stored_quote_cuts_short_or_that_has_moved() {
+    let secret: String = (1..8).map(password).collect();
+    for old in [String::new(), format!("db_password = \"{secret}\"\n")] {
+        let repo = Repo::with(&[("a.py", &old)]);
+        let name = if old.is_empty() { "password=" } else { "" };
+        let code =
+            format!("import requests\nrequests.get(verify=False, x=u({name}\"{secret}\"))\n");
+        repo.write("a.py", &code).review("");
+        let run =
+            repo.write("a.py", format!("\n{code}")).run(&format!("overturn M1 --reason {secret}"));
+        assert_eq!(run.code, 0);
+        assert!(!repo.state("squad-metrics.jsonl").contains(&secret[220..]));
+    }
+}
