@@ -139,6 +139,23 @@ mod tests {
         let of = |code: &str| fingerprint("a.py", &format!("«run»(q, {code})\n"));
         assert_eq!(of("(x,)"), of("(\n    x,\n),\n"));
         assert_ne!(of("(x,)"), of("(x)"));
+        assert_ne!(of("'a{2,}'"), of("'a{2}'"));
+    }
+
+    #[test]
+    fn an_entry_keeps_its_own_whatever_the_bodies_and_comments_before_it() {
+        let of = |body: &str, other: &str| {
+            let code =
+                format!("t = {{ h: {{ a: x => {{ {body} }}, b: f() }}, c: «run(c)», {other} }};");
+            fingerprint("a.js", &code)
+        };
+        let long = "d".repeat(100);
+        assert_eq!(of("return x;", &long), of("return g(x); /* (e) */", &long));
+        let short = "x = {'a': f(a), 'b': «f(b)»}\n";
+        assert_eq!(
+            fingerprint("a.py", short),
+            fingerprint("a.py", "«x = {'a': f(a), 'b': f(b)}»\n")
+        );
     }
 
     #[test]
@@ -152,9 +169,10 @@ mod tests {
             ("a.rb", "def f\n  A\n  B\nend\ndef g\n  C\nend\n"),
             ("a.py", "def f():\n    A\ndef g():\n    B\ndef f():\n    C\n"),
             ("a.jsx", "x = <p><i a={A} /><i a={B} /><b a={C}>c</b></p>;\n"),
-            ("a.js", "x = { a: A, // (\n b: [B, C] };\n"),
+            ("a.js", "x = { a: A, b: [B, C], LONG };\n"),
             ("a.txt", "A\nB\nC\n"),
         ] {
+            let code = code.replace("LONG", &"d".repeat(100));
             let flagging = |slot| {
                 fingerprint(path, &code.replace(slot, "«run()»").replace(['A', 'B', 'C'], "run()"))
             };

@@ -18,9 +18,12 @@ const CONTAINERS: &str = "block body_statement block_body class_body compound_st
     statement_block statement_list switch_block switch_body then";
 /// Kinds of literal that may be a table of handlers, routes or cases.
 const TABLES: &str = "array array_creation_expression array_expression array_initializer dictionary \
-    field_initializer_list hash initializer_expression initializer_list list literal_value object";
-/// How far into an entry a parenthesis is looked for.
-const ENTRY_HEAD_BYTES: usize = 200;
+    field_initializer_list hash initializer_expression initializer_list list literal_value object \
+    set tuple";
+/// An entry is code of its own if the kind of it, or of its value, has one of these words.
+const CODE: &str = "call closure func function invocation lambda method";
+/// A shorter statement may be on one line, which a model may quote whole or in part.
+const SHORTEST_TABLE_BYTES: usize = 100;
 /// A named node whose kind has one of these words is a function, or holds functions.
 const SCOPES: &str = "class function impl interface method mod module namespace struct trait";
 
@@ -32,14 +35,16 @@ pub(super) struct Statements {
     all: Vec<Statement>,
     /// In order. Each has the text from its start to that of the next.
     owners: Vec<Owner>,
+    /// Where each entry starts in the text of its statement.
+    entry_offsets: HashMap<usize, usize>,
 }
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Owner {
     start: usize,
     pub statement: usize,
-    /// Which entry of the statement's tables, from 1. Outside them, 0.
-    pub entry: usize,
+    /// The offset of the entry of a table that it is in, or 0.
+    entry: usize,
 }
 
 #[derive(Default)]
@@ -52,7 +57,6 @@ struct Statement {
     /// Among equal statements of its scope.
     ordinal: usize,
     copies: usize,
-    entries: usize,
     is_comment: bool,
     /// The one before it in its scope, comments apart.
     previous: Option<usize>,
@@ -80,7 +84,7 @@ struct Kind {
     is_statement: bool,
     is_container: bool,
     may_name_scope: bool,
-    may_be_table: bool,
+    is_table: bool,
     is_tuple: bool,
 }
 
@@ -92,7 +96,7 @@ impl Kind {
                 || matches!(kind, "jsx_element" | "jsx_self_closing_element"),
             is_container: CONTAINERS.split(' ').any(|listed| listed == kind),
             may_name_scope: kind == "variable_declarator" || is_scope(kind),
-            may_be_table: TABLES.split(' ').any(|listed| listed == kind),
+            is_table: TABLES.split(' ').any(|listed| listed == kind),
             is_tuple: kind.starts_with("tuple"),
         }
     }
@@ -108,7 +112,7 @@ impl Statements {
                 entry: 0,
             })
             .collect();
-        Self::new(text, owners.iter().map(|_| Statement::default()).collect(), owners)
+        Self::new(text, owners.iter().map(|_| Statement::default()).collect(), owners, &[])
     }
 
     /// With `only`, which is sorted, just the statements at those offsets get a true identity.
@@ -119,8 +123,10 @@ impl Statements {
         let mut all = vec![Statement::default()];
         let mut owners = vec![Owner::default()];
         let mut ancestors: Vec<Ancestor> = Vec::new();
+        let mut commas = TrailingCommas::default();
         tree.walk(|node, depth| {
             close(&mut ancestors, depth, &mut owners);
+            commas.pass(node, text);
             if !node.is_named() && node.child_count() == 0 {
                 return Next::Sibling;
             }
@@ -128,7 +134,7 @@ impl Statements {
             let (mut statement, mut scope, mut matters) = parent
                 .map_or((0, 0, true), |parent| (parent.statement, parent.scope, parent.matters));
             let mut entry = parent.map_or(0, |parent| parent.entry);
-            let is_entry = parent.is_some_and(|parent| parent.is_table);
+            let is_entry = parent.is_some_and(|parent| parent.is_table) && is_code(node);
             let in_container = parent.is_some_and(|parent| parent.is_container);
             let kind = *kinds.entry(node.kind_id()).or_insert_with(|| Kind::of(node.kind()));
             let is_statement =
@@ -143,8 +149,7 @@ impl Statements {
                 });
                 entry = 0;
             } else if is_entry {
-                all[statement].entries += 1;
-                entry = all[statement].entries;
+                entry = node.start_byte();
             }
             if is_statement || is_entry {
                 owners.push(Owner { start: node.start_byte(), statement, entry });
@@ -159,7 +164,7 @@ impl Statements {
             }
             // Text that does not parse has no statements, so each of its parts counts as one.
             let is_container = depth == 0 || node.is_error() || kind.is_container;
-            let (end, is_table) = (node.end_byte(), kind.may_be_table && holds_code(node, text));
+            let (end, is_table) = (node.end_byte(), kind.is_table);
             ancestors.push(Ancestor {
                 end,
                 is_container,
@@ -172,21 +177,22 @@ impl Statements {
             next
         });
         close(&mut ancestors, 0, &mut owners);
-        Self::new(text, all, owners)
+        Self::new(text, all, owners, &commas.found)
     }
 
-    fn new(text: &Text, mut all: Vec<Statement>, owners: Vec<Owner>) -> Self {
+    /// `dropped` holds the sorted offsets of commas that do not count.
+    fn new(text: &Text, mut all: Vec<Statement>, owners: Vec<Owner>, dropped: &[usize]) -> Self {
         let ends = owners.iter().skip(1).map(|owner| owner.start).chain([text.len()]);
+        let mut entry_offsets = HashMap::new();
         for (owner, end) in owners.iter().zip(ends) {
             let folded = &mut all[owner.statement].text;
-            let own = text.get(owner.start..end).unwrap_or_default();
-            for c in own.chars().filter(|c| !c.is_whitespace()) {
-                // Formatters put a comma before a bracket that they move to its own line.
-                if matches!(c, ')' | ']' | '}') && folded.ends_with(',') {
-                    folded.pop();
-                }
-                folded.push(c);
-            }
+            entry_offsets.entry(owner.entry).or_insert(folded.len());
+            let own = text.get(owner.start..end).unwrap_or_default().char_indices();
+            let counts = |&(at, c): &(usize, char)| {
+                !c.is_whitespace()
+                    && (c != ',' || dropped.binary_search(&(owner.start + at)).is_err())
+            };
+            folded.extend(own.filter(counts).map(|(_, c)| c));
         }
         let (mut equals, mut latest) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
         for (index, statement) in all.iter_mut().enumerate() {
@@ -203,7 +209,7 @@ impl Statements {
             let count = equals.len();
             equals.into_iter().for_each(|copies| *copies = count);
         }
-        Self { text: text.clone(), all, owners }
+        Self { text: text.clone(), all, owners, entry_offsets }
     }
 
     pub fn at(&self, offset: usize) -> Owner {
@@ -228,7 +234,9 @@ impl Statements {
 
     /// The same for as long as the statement's own code is.
     pub fn identity(&self, Owner { statement, entry, .. }: Owner) -> String {
-        let Statement { scope, ordinal, .. } = &self.all[statement];
+        let Statement { scope, ordinal, text, .. } = &self.all[statement];
+        let is_apart = entry > 0 && text.len() >= SHORTEST_TABLE_BYTES;
+        let entry = if is_apart { self.entry_offsets[&entry] } else { 0 };
         digest::of_parts(&[scope, self.hash(statement), &format!("{ordinal} {entry}")])
     }
 
@@ -266,13 +274,32 @@ fn names_around<'a>(tree: &Tree, text: &'a str, mut offsets: &[usize]) -> HashSe
     names
 }
 
-/// Whether several of its entries are calls or functions, each of which may have a bug of its own.
-fn holds_code(literal: Node, text: &str) -> bool {
-    let is_code = |entry: &Node| {
-        let bytes = text.as_bytes().get(entry.byte_range()).unwrap_or_default();
-        !entry.is_extra() && bytes[..bytes.len().min(ENTRY_HEAD_BYTES)].contains(&b'(')
-    };
-    literal.named_children(&mut literal.walk()).filter(is_code).nth(1).is_some()
+/// Whether an entry of a table is a call or a function, which may have a bug of its own.
+fn is_code(entry: Node) -> bool {
+    let last = || entry.named_children(&mut entry.walk()).filter(|it| !it.is_extra()).last();
+    let has_word =
+        |node: Node| node.kind().split('_').any(|word| CODE.split(' ').any(|it| it == word));
+    has_word(entry) || last().is_some_and(has_word)
+}
+
+/// Formatters put a comma before a bracket that they move to its own line.
+#[derive(Default)]
+struct TrailingCommas {
+    found: Vec<usize>,
+    last: Option<usize>,
+}
+
+impl TrailingCommas {
+    /// Takes the nodes in order.
+    fn pass(&mut self, node: Node, text: &str) {
+        let token = text.get(node.byte_range()).filter(|_| !node.is_named());
+        match token {
+            Some(",") => self.last = Some(node.start_byte()),
+            Some(")" | "]" | "}") => self.found.extend(self.last.take()),
+            _ if node.is_extra() => {}
+            _ => self.last = None,
+        }
+    }
 }
 
 /// Leaves the nodes at `depth` and below. After a statement or an entry, text belongs to the one

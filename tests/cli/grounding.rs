@@ -14,8 +14,7 @@ fn review(repo: &Repo, words: &str, raised: &[Value]) -> Review {
 #[test]
 fn two_bugs_in_one_statement_are_two_findings() {
     let repo = Repo::new();
-    let code =
-        "module.exports = {\n  price: (a) => a.net - a.tax,\n  age: (u) => u.born - now(),\n};\n";
+    let code = "module.exports = {\n  price: (a) => a.net - a.tax,\n  age: (u) => u.born - now(),\n  note: 'A table that is too long for one line of any formatter',\n};\n";
     repo.write("a.js", code).commit("Export");
     let raised = [finding("a.js", 2, "a.net - a.tax"), finding("a.js", 3, "u.born - now()")];
     for words in ["HEAD~..HEAD", "--incremental HEAD~..HEAD"] {
@@ -77,6 +76,7 @@ fn a_fix_with_the_gutter_or_a_fence_is_dropped() {
     repo.write("a.sql", "select 1;\n");
     for (fix, kept) in [
         ("1+|select 2;", false),
+        ("2 |select 2;", false),
         ("```sql\nselect 2;\n```", false),
         ("select 2;", true),
         ("200 | 204", true),
@@ -84,5 +84,28 @@ fn a_fix_with_the_gutter_or_a_fence_is_dropped() {
         let raised = [with(finding("a.sql", 1, "select 1;"), json!({"fix": fix}))];
         let review = review(&repo, "--mode full --no-cache", &raised);
         assert_eq!(review.findings()[0]["fix"].is_string(), kept, "{fix}");
+    }
+}
+
+#[test]
+fn other_lines_of_a_statement_are_named_by_whichever_finding_stands_for_it() {
+    let repo = Repo::new();
+    repo.write(
+        "a.py",
+        "import requests\nrequests.get(\n    url,\n    key,\n    verify=False,\n)\n",
+    );
+    let offline = repo.review("").findings()[0]["class"].clone();
+    for class in [offline, json!("logic-error")] {
+        let at = |line, quote, severity| {
+            [with(finding("a.py", line, quote), json!({"class": class, "severity": severity}))]
+        };
+        let (first, last) = (at(3, "url,", "nit"), at(4, "key,", "blocker"));
+        let model = FakeModel::start(move |call| {
+            says(call, "jared-review", &first).or(says(call, "emily-review", &last))
+        });
+        let review = repo.ask(&model, "--mode full --no-cache");
+        let findings = review.findings();
+        let detail = findings.iter().find(|it| it["class"] == class).unwrap()["detail"].to_string();
+        assert_eq!(detail.matches("Also on line 3").count(), 1, "{detail}");
     }
 }

@@ -17,6 +17,7 @@ use crate::syntax::Fingerprint;
 
 /// Shorter than this, what is left of a quote around a mask could be anything.
 const SHORTEST_FRAGMENT: usize = 8;
+const NEAR_LINES: u32 = 50;
 const MASK: &str = "****";
 const INTENT_CLASSES: [&str; 2] = ["unimplemented", "intent-mismatch"];
 
@@ -115,15 +116,15 @@ impl<'a> Grounder<'a> {
         let (fix, old) =
             (without_escapes(fix.trim_end_matches(['\n', '\r'])), &document.text[lines.clone()]);
         let first_line = document.text.line_at(lines.start);
-        // In `200 | 204`, the number is no line's.
-        let is_numbered = |(row, line): (&str, u32)| {
-            gutter(row).0 != ' ' || row.trim_start().starts_with(&format!("{line} |"))
+        // In `200 | 204`, the number is not that of a line nearby.
+        let is_numbered = |row: &str| {
+            let number = row.trim_start().split_once(" |").and_then(|it| it.0.parse::<u32>().ok());
+            gutter(row).0 != ' ' || number.is_some_and(|it| it.abs_diff(first_line) <= NEAR_LINES)
         };
-        let signs_of_a_prompt: [&dyn Fn(&str) -> bool; 3] = [
-            &|text| text.contains(MASK),
-            &|text| text.lines().zip(first_line..).any(is_numbered),
-            &|text| text.trim().strip_circumfix("```", "```").is_some(),
-        ];
+        let signs_of_a_prompt: [&dyn Fn(&str) -> bool; 3] =
+            [&|text| text.contains(MASK), &|text| text.lines().any(is_numbered), &|text| {
+                text.trim().strip_circumfix("```", "```").is_some()
+            }];
         let is_usable = !fix.trim().is_empty()
             && fix != old
             && signs_of_a_prompt.iter().all(|has| !has(&fix) || has(old));

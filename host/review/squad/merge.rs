@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use crate::finding::Finding;
 
+const ALSO: &str = "Also on line ";
+
 /// A model's finding on its way to Nando.
 #[derive(Clone)]
 pub(super) struct Raised {
@@ -47,13 +49,32 @@ pub(super) fn merge<T>(
         }
         let (kept, other) = (finding(&mut kept[index]), finding(&mut item));
         absorb(kept, other);
-        // A long statement may hold a second bug.
-        if let Some(line) = other.line.filter(|_| !share_a_line(kept, other)) {
-            let note = format!("\n\nAlso on line {line}: {}", other.title);
-            kept.detail.extend((other.title != kept.title).then_some(note));
-        }
+        mention(kept, other);
     }
     kept
+}
+
+/// A statement may hold a second bug, which must not vanish in the finding that stands for both.
+pub(super) fn mention(kept: &mut Finding, other: &Finding) {
+    let own = other.line.filter(|_| !share_a_line(kept, other));
+    let own = own.map(|line| format!("{ALSO}{line}: {}", other.title));
+    let earlier = other.detail.split("\n\n").filter(|it| it.starts_with(ALSO)).map(String::from);
+    for note in own.into_iter().chain(earlier) {
+        if !kept.detail.contains(note.split_inclusive(':').next().unwrap_or_default()) {
+            kept.detail += &format!("\n\n{note}");
+        }
+    }
+}
+
+/// The same for each of `others` that has the fingerprint of one of `kept`.
+pub(super) fn mention_all<'a>(kept: &mut [Finding], others: impl IntoIterator<Item = &'a Finding>) {
+    let places: HashMap<String, usize> =
+        kept.iter().map(|it| it.fingerprint.clone()).zip(0..).collect();
+    for other in others {
+        if let Some(&place) = places.get(&other.fingerprint) {
+            mention(&mut kept[place], other);
+        }
+    }
 }
 
 /// Credits the other's reviewers as well.

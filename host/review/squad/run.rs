@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::budget::{estimate, refusal};
 use super::emily::Emily;
 use super::ground::Grounder;
-use super::merge::{Raised, is_same, merge};
+use super::merge::{Raised, is_same, mention_all, merge};
 use super::nando::Nando;
 use super::part::Part;
 use super::replies::Stated;
@@ -234,6 +234,7 @@ fn review(
         }
     }
     raised.retain_mut(|raised| !pass.dismiss(&mut raised.finding, engine));
+    mention_all(&mut pass.findings, raised.iter().map(|raised| &raised.finding));
     let dismissed = pass
         .overturned
         .iter()
@@ -282,6 +283,7 @@ fn check_intent(
         }
     }
     findings.retain_mut(|finding| !whole.dismiss(finding, engine));
+    mention_all(&mut whole.findings, &findings);
     let offline = standing.iter().filter(|finding| finding.rule.is_some());
     let settled: Vec<&Finding> = offline.chain(&overturned).collect();
     let mut findings = merge(findings, |finding| finding, &settled);
@@ -289,6 +291,7 @@ fn check_intent(
     findings.retain(|hers| {
         !standing.iter().any(|it| is_same(hers, it) && it.severity >= hers.severity)
     });
+    mention_all(&mut findings, &standing);
     whole.findings.retain(|it| !findings.iter().any(|hers| is_same(hers, it)));
     let challenges = conclusion.challenges
         || findings.iter().any(|finding| finding.severity >= Severity::MustFix);
