@@ -19,7 +19,11 @@ pub fn check(project: &Project) -> Result<()> {
         ("syntax.match_rules", json!([[rule]]), r#"{"Ok":[{"id":"word""#),
         ("syntax.match_rules", json!([["id: word"]]), r#"{"Err":""#),
         ("syntax.team_rules", json!([]), "[]"),
-        ("syntax.parse", json!([FILE, "New", ["module"]]), r#"{"nodes":[{"kind":"#),
+        (
+            "syntax.parse",
+            json!([FILE, "New", ["module"]]),
+            r#"{"kinds":[0],"fields":[0],"starts":[0]"#,
+        ),
         ("syntax.first_error", json!(["Old"]), "null"),
     ];
     let review = |function, arguments| {
