@@ -53,10 +53,13 @@ fn may_be_in_list(edit: &Edit, hunk: &Hunk, language: &Language) -> bool {
     let mut lines = edit.removed(hunk).lines().chain(edit.added(hunk).lines());
     let depth = lines.find(|line| is_code(line)).map_or(0, indentation);
     let above = (hunk.old_start.saturating_sub(LONGEST_LIST).max(1)..hunk.old_start).rev();
-    let mut above = above.map(|number| edit.old.line(number));
-    match above.find(|line| is_code(line) && indentation(line) < depth) {
+    let mut above = above.map(|number| edit.old.line(number)).filter(|line| is_code(line));
+    match above.clone().find(|line| indentation(line) < depth) {
         Some(opener) => (language.may_define)(opener) && opens_list(opener),
-        None => depth > 0 && hunk.old_start > LONGEST_LIST,
+        // A list of names holds no blocks, as a long class or module does.
+        None => {
+            depth > 0 && hunk.old_start > LONGEST_LIST && !above.any(|it| it.ends_with(['{', ':']))
+        }
     }
 }
 
