@@ -278,3 +278,9 @@ fn a_long_run_of_python_comments_hides_no_code() {
     let text = format!("def f():\n    x = 1\n{comments}    breakpoint()\n");
     assert_eq!(Repo::new().write("a.py", text).review("").places(), ["a.py:20003"]);
 }
+
+#[test]
+fn a_re_export_of_types_is_no_syntax_error() {
+    let repo = Repo::with(&[("a.ts", "export {};\n")]);
+    assert!(repo.write("a.ts", "export type * from './b';\n").review("").findings().is_empty());
+}

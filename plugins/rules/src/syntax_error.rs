@@ -45,8 +45,10 @@ fn is_beyond_grammar(text: &str, language: &str, error: Span) -> bool {
             let directive = line.trim_start().strip_prefix('#').unwrap_or_default().trim_start();
             ["if", "el", "endif"].iter().any(|start| directive.starts_with(start))
         }),
-        // A tagged template with type arguments, as styled-components has them.
-        "typescript" | "tsx" => lines.any(|(line, _)| line.trim_end().ends_with("}>`")),
+        // A tagged template with type arguments, as styled-components has them, and a re-export of types.
+        "typescript" | "tsx" => lines.any(|(line, _)| {
+            line.trim_end().ends_with("}>`") || line.starts_with("export type * ")
+        }),
         _ => false,
     }
 }
