@@ -220,7 +220,8 @@ fn only_a_new_syntax_error_is_reported() {
 
 #[test]
 fn valid_code_that_a_grammar_rejects_is_no_syntax_error() {
-    let repo = Repo::with(&[("A.cs", "class A {}\n"), ("a.tsx", "let a;\n")]);
+    let repo = Repo::with(&[("A.cs", "class A {}\n"), ("a.tsx", "let a;\n"), ("b.ts", "let b;\n")]);
+    repo.write("b.ts", "export type * from './a';\n");
     let split =
         "class A {\n#if SPAN\n  void F(Span a)\n#else\n  void F(int[] a)\n#endif\n  {}\n}\n";
     let styled = "const A = styled(B)<{ $size: number }>`\n  top: 0;\n`;\n";
@@ -277,10 +278,4 @@ fn a_long_run_of_python_comments_hides_no_code() {
         "# total = sum(item.price for item in cart if item.is_in_stock)\n\n".repeat(10_000);
     let text = format!("def f():\n    x = 1\n{comments}    breakpoint()\n");
     assert_eq!(Repo::new().write("a.py", text).review("").places(), ["a.py:20003"]);
-}
-
-#[test]
-fn a_re_export_of_types_is_no_syntax_error() {
-    let repo = Repo::with(&[("a.ts", "export {};\n")]);
-    assert!(repo.write("a.ts", "export type * from './b';\n").review("").findings().is_empty());
 }

@@ -7,7 +7,8 @@ const BACKLOGS: [&str; 3] = [
      > - [ ] B <!-- squad: id=A1 status=approved sprint=%31 -->\n- [ ] B <!--squad:id=b-->\n- [x] B <!-- squad: id=b -->",
 ];
 
-const PROPOSALS: [&str; 4] = [
+const PROPOSALS: [&str; 5] = [
+    "T\n===a\n\tb\n===c\nStatus: done\n",
     "a\rb\r\n\n===\n\n===\n",
     "---\ntitle: \"A\" # b\nstatus: approved\nissue: ~\n---\n# Heading\n\nText\n",
     "Title\n=====\n=====\n\n**Status:** Draft\n| Sprint | 3 |\n| GitHub issue | - |\n\n## Why ##\n\n```\n# no\n```\n",

@@ -174,8 +174,13 @@ impl Proposal {
                 source.insert(self.fields_end, &format!("issue: {number}"));
             }
             None => {
-                // A paragraph of its own.
+                // A paragraph of its own. Before an indented line, it would make code of that.
+                let is_indented = |at: usize| {
+                    let line = source.text(at);
+                    line.starts_with([' ', '\t']) && !line.trim().is_empty()
+                };
                 let at = self.fields_end;
+                let at = if at < source.line_count() && is_indented(at) { 0 } else { at };
                 if at < source.line_count() && !source.text(at).trim().is_empty() {
                     source.insert(at, "");
                 }
